@@ -19,6 +19,10 @@ type Belief struct {
 	Count       []float64 // Count[k-1] is the chance of k sources; nil means one source
 	Draws       []Draw    // joint samples, needed for several sources and for start times
 
+	// Beyond is the odds that a source is none of the candidates. Sets are
+	// widened to make up for it.
+	Beyond float64
+
 	// Halves holds Probability as estimated by each of two independent
 	// halves of the chains. It and Convergence are nil for an exact answer.
 	Halves      [2][]float64
@@ -67,7 +71,7 @@ func (b *Belief) Estimate(p *estimate.Problem, space Space) *estimate.Estimate {
 	}
 	for _, s := range b.slots(p.Seed, space.Graph) {
 		source := estimate.Source{Node: space.node(s.best), Start: s.start, Centre: new(space.node(centre(space.Graph, s.weigh(b.Probability))))}
-		for _, v := range b.credibleSet(s, p.Level) {
+		for _, v := range b.credibleSet(s, min(p.Level*(1+b.Beyond), 1-(1-p.Level)/4)) {
 			source.Set = append(source.Set, space.node(v))
 		}
 		e.Sources = append(e.Sources, source)

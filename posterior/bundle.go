@@ -160,6 +160,9 @@ func (b *bundle) Advance(t *belief.Tally) {
 	}
 	if b.sweeps%agePeriod == 0 {
 		b.fit.addAges(b)
+		if b.model.attention != nil {
+			b.weighAttention()
+		}
 	}
 }
 

@@ -9,16 +9,21 @@ import (
 
 	"github.com/wellspring-net/wellspring/estimate"
 	"github.com/wellspring-net/wellspring/generate"
+	"github.com/wellspring-net/wellspring/graph"
 	"github.com/wellspring-net/wellspring/internal/random"
 	"github.com/wellspring-net/wellspring/spread"
 )
 
-// Over spreads drawn from the model, the true source should be in its set as
-// often as the set's own probabilities say, and those should be near its level.
-func TestSetsAreCalibrated(t *testing.T) {
+func needVectors(t *testing.T) {
 	if testing.Short() || !cpu.X86.HasAVX2 {
 		t.Skip("it takes seconds with the vector kernel, and minutes without")
 	}
+}
+
+// Over spreads drawn from the model, the true source should be in its set as
+// often as the set's own probabilities say, and those should be near its level.
+func TestSetsAreCalibrated(t *testing.T) {
+	needVectors(t)
 	const cases = 120
 	list, err := generate.BarabasiAlbert(200, 300, 1)
 	if err != nil {
@@ -52,6 +57,49 @@ func TestSetsAreCalibrated(t *testing.T) {
 			}
 			if margin := 3 * math.Sqrt(claimed*(1-claimed)/cases); math.Abs(held-claimed) > margin || claimed < 0.7 || claimed > 0.9 {
 				t.Errorf("sets that claim %.2f hold the source in %.2f of cases", claimed, held)
+			}
+		})
+	}
+}
+
+// Plain SI holds the source of these spreads in two thirds of cases or fewer.
+func TestSetsHoldUnderSpreadsThatStall(t *testing.T) {
+	needVectors(t)
+	const cases = 100
+	hubs, err := generate.BarabasiAlbert(1000, 3000, 2)
+	if err != nil {
+		t.Fatal(err)
+	}
+	ring := graph.EdgeList{}
+	for v := range int32(300) {
+		ring.Add(v, (v+1)%300)
+		ring.Add(v, (v+3)%300)
+	}
+	for name, c := range map[string]struct {
+		g       *graph.Graph
+		process spread.Process
+	}{
+		"thresholds": {hubs.Build(), spread.Process{Model: spread.LT, Size: 20}},
+		"cascade":    {ring.Build(), spread.Process{Model: spread.IC, Rate: 0.5, Size: 30}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			held := [2]int{}
+			for seed, kept := uint64(0), 0; kept < cases; seed++ {
+				source := int32(random.New(seed, 9).IntN(c.g.Len()))
+				seen := outbreak(t, c.g, c.process, seed, source).Snapshot(random.New(seed, 8), spread.Survey{})
+				if len(seen.Observations) < c.process.Size {
+					continue
+				}
+				kept++
+				for i, options := range []estimate.Options{{}, plain} {
+					if slices.Contains(solve(t, problem(c.g, seen, options)).Sources[0].Set, source) {
+						held[i]++
+					}
+				}
+			}
+			if held[0] < 80 || held[1] > 70 {
+				t.Errorf("of %d sets, %d hold the source by default and %d under plain SI", cases, held[0], held[1])
 			}
 		})
 	}

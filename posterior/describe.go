@@ -10,6 +10,9 @@ import (
 // assumptions says in words what the answer rests on. found is nil if nothing was sampled.
 func (m *model) assumptions(found *fit) []string {
 	said := []string{m.describeModel(found), m.describeUnlisted(found)}
+	if found != nil {
+		said = append(said, found.hedge.describe()...)
+	}
 	switch k := m.p.Sources; {
 	case k == 0:
 		said = append(said, "The number of sources was inferred, leaning towards one.")
@@ -52,6 +55,17 @@ func (m *model) describeModel(found *fit) string {
 		return fmt.Sprintf("%s. The answer averages three models: a case is always infectious (si, %.0f%%), only after a wait (rounds, %.0f%%), or only briefly (ic, %.0f%%).", delays, 100*math.Abs(1-found.latent-found.waning), 100*found.latent, 100*found.waning)
 	}
 	return delays + ", and nobody recovers (model si)."
+}
+
+func (h hedge) describe() (said []string) {
+	const worthSaying = 0.05
+	if h.stalled >= worthSaying {
+		said = append(said, fmt.Sprintf("The spread may have stalled, which would hide where it began, so %.0f%% of the probability is shared evenly among the cases.", 100*h.stalled))
+	}
+	if h.thresholds >= worthSaying {
+		said = append(said, fmt.Sprintf("Well-connected nodes seem to have resisted the spread, as under linear thresholds, so %.0f%% of the probability is shared among the cases by their degree.", 100*h.thresholds))
+	}
+	return said
 }
 
 func (m *model) describeUnlisted(found *fit) string {
@@ -103,6 +117,9 @@ func (m *model) fitted(found *fit) map[string]float64 {
 	}
 	if m.model == spread.Auto {
 		fitted["rounds_probability"], fitted["cascade_probability"] = found.latent, found.waning
+	}
+	if m.p.Model == spread.Auto && m.timed == 0 && !m.recovers() {
+		fitted["threshold_probability"] = found.hedge.thresholds
 	}
 	return fitted
 }

@@ -9,6 +9,9 @@ type fit struct {
 	rate                      float64 // on the kernel's clock
 	reporting, latent, waning float64
 
+	heeding []float64 // log likelihood ratios of states, for attention
+	hedge   hedge     // what was made of all this
+
 	ages []float64 // by site, in mean delays
 }
 
@@ -22,22 +25,11 @@ func (t *fit) add(b *bundle, l int, weight float64) {
 	t.recovery += weight * float64(b.field.Recovery[l]) / rate
 	t.lag += weight * rate * math.Exp(-ln.prompt)
 	t.reporting += weight * min(ln.reporting, 1)
-	if ln.shape < 0 {
-		t.latent += weight
-	} else if ln.shape > steady {
+	if ln.wanes() {
 		t.waning += weight
+	} else if ln.latent() {
+		t.latent += weight
 	}
-}
-
-// meanDelay is the mean time to cross a typical edge, on the kernel's clock.
-func (b *bundle) meanDelay(l int) float64 {
-	f := b.field
-	rate, early, turn := float64(f.Rate[l]), float64(f.Early[l]), float64(f.Turn[l])
-	waits := math.Exp(-rate * early * turn)
-	if late := float64(f.Late[l]); late < 1 { // count mostly the edges that transmit early
-		return (1-late)*(1/rate-turn*waits/(1-waits)) + late/rate
-	}
-	return ((1-waits)/early + waits) / rate
 }
 
 func (t *fit) addAges(b *bundle) {
@@ -59,6 +51,7 @@ func meanFit(bundles []*bundle) fit {
 	}
 	for _, b := range bundles {
 		t, share := &b.fit, 1/max(mean.weight, math.SmallestNonzeroFloat32)
+		mean.heeding = append(mean.heeding, t.heeding...)
 		mean.first += share * t.first
 		mean.recovery += share * t.recovery
 		mean.lag += share * t.lag

@@ -7,6 +7,7 @@ import (
 	"github.com/wellspring-net/wellspring/estimate"
 	"github.com/wellspring-net/wellspring/graph"
 	"github.com/wellspring-net/wellspring/posterior/internal/kernel"
+	"github.com/wellspring-net/wellspring/spread"
 )
 
 // model is the problem as the kernel sees it. Sites number the nodes of the
@@ -27,15 +28,18 @@ type model struct {
 	weight   []float64 // each site's prior weight as a source
 	favour   []float64 // what the chains multiply that by, and the tally divides by
 
-	like    []int32     // the site that counts for each
-	outside []outsiders // by site; nil where no unlisted node can be a source
+	attention *attention // nil if it is ruled out
+	like      []int32    // the site that counts for each
+	touches   map[int32]float64
+	outside   []outsiders // by site; nil where no unlisted node can be a source
 
 	typicalRate float64 // of an edge; rates in the kernel are relative to it
 	typicalAge  float64 // of a case, roughly, in mean delays of a typical edge
-	leastShape  float64 // the least of parameters.shape
+	leastEarly  float64 // the least of phases.early
 	unit        float64 // the kernel's unit of time on the user's clock, if clocked
 	horizon     float64 // the prior mean of the first source's age in mean delays; +Inf if flat
 	paced       bool    // whether the snapshot is taken as the next case is about to come
+	paceUnit    float64 // a unit rate in the kernel's units of pace, if so
 	reports     []int32 // the sites that have a time
 	listedCases int     // how many cases could have been missed, and were not
 
@@ -56,6 +60,9 @@ func newModel(p *estimate.Problem, s setting, sv survey) (*model, error) {
 	}
 	m.measureScales()
 	m.chooseFeatures()
+	if m.hidden() {
+		m.touches = m.outsideTouches()
+	}
 	senderOf := m.buildSites()
 	m.buildArcs(senderOf)
 	m.weighSources(senderOf)
@@ -64,6 +71,9 @@ func newModel(p *estimate.Problem, s setting, sv survey) (*model, error) {
 	}
 	m.chooseAgePrior()
 	m.findLikeSites(senderOf)
+	if m.model == spread.Auto && m.hedges() {
+		m.attention = m.newAttention()
+	}
 	return m, nil
 }
 
@@ -84,7 +94,7 @@ func (m *model) measureScales() {
 	m.typicalRate = math.Exp(logRates / float64(max(edges, 1)))
 	m.typicalAge = min(float64(len(m.cases))*m.typicalRate/outward, 1)
 	// At this rate even a hub infects almost nobody in its latent period.
-	m.leastShape = math.Log(m.typicalAge / 20)
+	m.leastEarly = math.Log(m.typicalAge / 20)
 	switch {
 	case m.rate > 0:
 		m.unit = 1 / (m.rate * m.typicalRate)
@@ -125,7 +135,7 @@ func (m *model) buildSites() (senderOf []int32) {
 	for i, v := range m.inner.Nodes {
 		site, status := &m.sites[i], m.status(v)
 		site.Reported, senderOf[i] = -kernel.Never, -1
-		m.sumBorder(v, site)
+		m.sumBorder(v, site, func(int32) float64 { return 1 })
 		if status == unreported {
 			site.Watched = 1
 		} else if status == infected || status == recovered {
@@ -156,11 +166,11 @@ func (m *model) buildSites() (senderOf []int32) {
 
 // sumBorder sums the edges from v that leave the region. An unreported node
 // out there may have been infected after all, if it passed nothing on.
-func (m *model) sumBorder(v int32, site *kernel.Site) {
+func (m *model) sumBorder(v int32, site *kernel.Site, heed func(int32) float64) {
 	var border, quiet, pace float64
 	weights := m.g.OutWeights(v)
 	for e, u := range m.g.Out(v) {
-		rate, status := m.relative(weights, e), m.status(u)
+		rate, status := m.relative(weights, e)*heed(u), m.status(u)
 		if !status.reached() {
 			pace += rate
 		}
@@ -168,10 +178,10 @@ func (m *model) sumBorder(v int32, site *kernel.Site) {
 			continue
 		}
 		if border += rate; status == unreported {
-			quiet += rate / (1 + float64(max(m.g.Degree(u)-1, 0))*m.typicalAge/2)
+			quiet += rate * m.unnoticed(u, m.inner.Index.Of(v))
 		}
 	}
-	site.Border, site.Quiet = float32(border), float32(quiet)
+	site.Border, site.Quiet = float32(border), float32(min(quiet, border))
 	if m.status(v).reached() {
 		site.Pace = float32(pace)
 	}
@@ -254,12 +264,11 @@ func (m *model) chooseAgePrior() {
 		pace, border = pace+float64(site.Pace), border+float64(site.Border)
 	}
 	m.paced = m.phased() && pace > 0 && !m.pinned()
+	if m.paced {
+		m.paceUnit = wholeHazard / pace
+	}
 	for i := range m.sites {
-		if site := &m.sites[i]; m.paced {
-			site.Pace = float32(math.Round(float64(site.Pace) / pace * wholeHazard))
-		} else {
-			site.Pace = 0
-		}
+		m.sites[i].Pace = float32(math.Round(float64(m.sites[i].Pace) * m.paceUnit))
 	}
 	if m.horizon = math.Inf(1); m.unknowns() || m.recovers() || border == 0 {
 		m.horizon = 2 * (1 + m.crossingTime())

@@ -28,6 +28,7 @@ func (m *model) narrow(ctx context.Context) (*model, error) {
 		return nil, err
 	}
 	s := m.setting
+	s.thresholds = found.chanceOfThresholds()
 	if s.narrowed = true; openShape && max(found.latent, found.waning) < decisive {
 		s.model = spread.SI
 	}

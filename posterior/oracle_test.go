@@ -155,7 +155,7 @@ func TestVariantsMatchBruteForce(t *testing.T) {
 	}
 }
 
-// With no option but the number of sources, the prior averages three shapes
+// With no option but the number of sources, the prior averages four shapes
 // of infectiousness, and the snapshot is taken at a given size.
 func TestAveragedModelsMatchesBruteForce(t *testing.T) {
 	g, cases := kiteGraph(false), []int32{0, 1, 2, 3, 5}
@@ -164,32 +164,42 @@ func TestAveragedModelsMatchesBruteForce(t *testing.T) {
 	want, latent, delays := make([]float64, 7), 0.0, make([]float64, 7)
 	const samples = 8000
 	for kept := 0; kept < samples; {
-		early, late, turn := 1.0, 1.0, waitMedian*math.Exp(waitSpread*rng.NormFloat64())
-		if kind := rng.Float64(); kind < chanceLatent {
-			early = math.Exp(m.leastShape * rng.Float64())
-		} else if kind < chanceLatent+chanceWaning {
-			late, turn = math.Exp(-mostWaning*rng.Float64()), burstMedian*m.brisk()*math.Exp(burstSpread*rng.NormFloat64())
+		early, late, kind := 1.0, 1.0, rng.Float64()
+		if kind < chanceLatent+chanceBoth {
+			early = math.Exp(m.leastEarly * rng.Float64())
 		}
+		if kind > chanceLatent && kind < chanceLatent+chanceBoth+chanceWaning {
+			late = math.Exp(leastLate * rng.Float64())
+		}
+		wake := waitMedian * math.Exp(waitSpread*rng.NormFloat64())
+		fade := wake*(1-early) + burstMedian*m.brisk()*math.Exp(burstSpread*rng.NormFloat64())
+		wake = min(wake, fade)
 		source := cases[rng.IntN(len(cases))]
 		search.From([]graph.Root{{Node: source}}, func(v int32) []float64 {
 			for i := range delays {
-				if delays[i] = rng.ExpFloat64() / early; delays[i] > turn {
-					delays[i] = turn + (delays[i]-turn)*early/late
+				if delays[i] = rng.ExpFloat64() / early; delays[i] > wake {
+					delays[i] = wake + (delays[i]-wake)*early
+				}
+				if delays[i] > fade {
+					delays[i] = fade + (delays[i]-fade)/late
 				}
 			}
 			return delays[:g.Degree(v)]
 		}, nil)
 		if slices.Equal(slices.Sorted(slices.Values(search.Order[:len(cases)])), cases) {
-			if kept, want[source] = kept+1, want[source]+1; early < 1 {
+			if kept, want[source] = kept+1, want[source]+1; early < 1 && late == 1 {
 				latent += 1.0 / samples
 			}
 		}
 	}
-	e := solve(t, p)
-	if d := distance(byNode(e, 7), want); d > 0.025 {
+	b, found, err := m.sample(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if d := distance(b.Probability, []float64{want[0], want[1], want[2], want[3], want[5]}); d > 0.025 {
 		t.Errorf("the sampler is %.3f from brute force", d)
 	}
-	if got := e.Parameters["rounds_probability"]; math.Abs(got-latent) > 0.03 {
+	if got := found.latent; math.Abs(got-latent) > 0.03 {
 		t.Errorf("a latent period has probability %.3f, want %.3f", got, latent)
 	}
 }

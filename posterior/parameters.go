@@ -9,14 +9,10 @@ import (
 // parameters are one chain's values of what is common to all nodes, on the
 // kernel's clock.
 type parameters struct {
-	rate, turn, recovery, prompt float64 // logarithms
+	phases
+	rate, recovery, prompt float64 // logarithms
 
-	// Below 0, shape is the logarithm of the early share of the rate. Above
-	// steady, its excess is minus that of the late share. The stretch between is
-	// how the prior gives a constant rate a chance of its own.
-	shape float64
-
-	// reporting likewise runs on past 1.
+	// reporting runs on past 1, which is how the prior gives 1 a chance of its own.
 	reporting float64
 }
 
@@ -31,12 +27,7 @@ type sums struct {
 func (b *bundle) load(l int, p *parameters) {
 	f := b.field
 	f.Rate[l], f.Reporting[l] = float32(math.Exp(p.rate)), float32(min(p.reporting, 1))
-	if f.Early[l], f.Late[l] = 1, 1; p.shape < 0 {
-		f.Early[l] = float32(math.Exp(p.shape))
-	} else if p.shape > steady {
-		f.Late[l] = float32(math.Exp(steady - p.shape))
-	}
-	f.Turn[l] = float32(math.Exp(p.turn))
+	p.phases.load(f, l)
 	if b.model.recovers() {
 		f.Recovery[l] = float32(math.Exp(p.recovery))
 	}
@@ -49,9 +40,8 @@ func (b *bundle) load(l int, p *parameters) {
 }
 
 // measure brings the kernel's hazards into line with its parameters.
-func (b *bundle) measure() (all [kernel.Lanes]sums) {
+func measure(f *kernel.Field) (all [kernel.Lanes]sums) {
 	const chunk = 256
-	f := b.field
 	for first := 0; first < len(f.Nodes); first += chunk {
 		t := f.Measure(first, min(first+chunk, len(f.Nodes)))
 		for l := range all {
@@ -63,6 +53,13 @@ func (b *bundle) measure() (all [kernel.Lanes]sums) {
 			s.illness += float64(t.Illness[l])
 		}
 	}
+	return all
+}
+
+// measure also updates the pace, and sums the lags of reports.
+func (b *bundle) measure() [kernel.Lanes]sums {
+	f := b.field
+	all := measure(f)
 	for l := range all {
 		all[l].pace++
 		f.Pace[l] = float32(all[l].pace)
@@ -143,37 +140,10 @@ func (b *bundle) updateParameters() {
 		}
 	}
 	if m.phased() {
-		b.updatePhases(&density)
-		b.updatePhases(&density)
+		for range 2 {
+			b.updatePhases(&density)
+		}
 		b.measure()
-	}
-}
-
-// updatePhases proposes another shape or turn to every chain. That changes
-// the hazards, which are left to be measured again.
-func (b *bundle) updatePhases(density *[kernel.Lanes]float64) {
-	var proposed [kernel.Lanes]parameters
-	spread := 1 / math.Sqrt(float64(len(b.model.cases)))
-	for l := range b.lanes {
-		p := &proposed[l]
-		*p = b.lanes[l].parameters
-		scale := spread * math.Exp2(3*b.rng.Float64())
-		if b.rng.IntN(3) == 0 {
-			p.turn += scale / 2 * b.rng.NormFloat64()
-		} else {
-			p.shape += 2 * scale * b.rng.NormFloat64()
-		}
-		b.load(l, p)
-	}
-	for l, s := range b.measure() {
-		ln, p := &b.lanes[l], &proposed[l]
-		if !b.model.knownRate() && s.exposure > 0 && ln.sums.exposure > 0 { // keep the expected number of cases
-			p.rate += math.Log(ln.sums.borne(p) / s.borne(p))
-		}
-		if after := b.logDensity(l, p, &s); s.sources == ln.sums.sources && after-density[l] > -b.rng.ExpFloat64() {
-			ln.parameters, ln.sums, density[l] = *p, s, after
-		}
-		b.load(l, &ln.parameters)
 	}
 }
 

@@ -78,7 +78,9 @@ func (m *model) estimate(ctx context.Context) (*estimate.Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := summarise(b, m.nameOutsiders(b), &found)
+	found.hedge = m.chooseHedge(&found)
+	m.applyHedge(b, found.hedge)
+	e := summarise(b, m.nameOutsiders(b, 1-found.reporting), &found)
 	e.Parameters = m.fitted(&found)
 	return e, nil
 }

@@ -28,7 +28,8 @@ type setting struct {
 	unwatched      bool    // unlisted nodes are unknown
 	judgedComplete bool    // reporting is 1 because the cases leave no room for less
 
-	narrowed bool // a short run has chosen among the models
+	narrowed   bool    // a short run has chosen among the models
+	thresholds float64 // the chance of linear thresholds that it found
 
 	timed         int // how many reached nodes have a time
 	first, latest float64

@@ -74,7 +74,7 @@ func (sv *survey) unknowns() bool { return sv.doubts || sv.unlisted != healthy }
 // one off. It reports whether that leaves little room for missed cases.
 //
 // With c such cases and nothing cut off, the prior leaves the source a chance
-// of about 0.2/(c+2)(c+3) of having been missed, which is under 0.5% from c = 5.
+// of about 0.7/(c+2)(c+3) of having been missed, which is near 1% at c = 5.
 func (sv *survey) guessMissing() (share float64, few bool) {
 	const enough = 5
 	all, holders := make([]int32, len(sv.cases)), map[int32]bool{}
@@ -115,11 +115,13 @@ func (sv *survey) around(v int32, visit func(u int32, rate float64)) {
 	}
 }
 
-// outRate is the summed rate of the arrows from v.
-func (sv *survey) outRate(v int32) float64 {
-	weights := sv.g.OutWeights(v)
+// outRate and inRate are the summed rates of the arrows from v, and into it.
+func (sv *survey) outRate(v int32) float64 { return sv.sumRates(sv.g.Out(v), sv.g.OutWeights(v)) }
+func (sv *survey) inRate(v int32) float64  { return sv.sumRates(sv.g.In(v), sv.g.InWeights(v)) }
+
+func (sv *survey) sumRates(row []int32, weights []float64) float64 {
 	if weights == nil {
-		return float64(sv.g.Degree(v))
+		return float64(len(row))
 	}
 	sum := 0.0
 	for e := range weights {

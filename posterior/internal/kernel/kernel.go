@@ -86,8 +86,8 @@ var Variants = [...]Features{0, Phases, Phases | Partial, Phases | Weights | Par
 // Params are the values that differ between chains and hold for a whole sweep.
 type Params struct {
 	Rate        Vec // of transmission
-	Early, Late Vec // the shares of that rate at which a node transmits, before and after
-	Turn        Vec // this age
+	Early, Late Vec // the shares of that rate at which a node transmits before and after
+	Wake, Fade  Vec // these ages, between which it is whole
 	Reporting   Vec // the chance that a case is listed
 	Recovery    Vec // its rate
 	Now         Vec // the time since the latest report
@@ -136,16 +136,21 @@ type Field struct {
 
 // NewField makes chains in which no node is infected yet.
 func NewField(sites []Site, arcs []Arc, features Features) *Field {
-	f := &Field{Nodes: make([]Node, len(sites)), Sites: sites, Arcs: arcs, vector: haveVector}
-	for features&^Variants[f.variant] != 0 {
-		f.variant++
-	}
+	f := (&Field{Nodes: make([]Node, len(sites)), vector: haveVector}).With(sites, arcs, features)
 	degree := int32(0)
 	for _, s := range sites {
 		degree = max(degree, s.End-s.First)
 	}
 	f.scratch = make([]Vec, degree)
 	return f
+}
+
+// With returns the same chains, not a copy, over other rates on the same edges.
+func (f Field) With(sites []Site, arcs []Arc, features Features) *Field {
+	for f.Sites, f.Arcs, f.variant = sites, arcs, 0; features&^Variants[f.variant] != 0; {
+		f.variant++
+	}
+	return &f
 }
 
 // Sweep makes the visits in order, in every chain.

@@ -6,7 +6,7 @@
 
 // func sweepAVX2(variant int, p *byte, nodes []byte, sites []byte, arcs []byte, scratch []byte, visits []byte)
 // Requires: AVX, AVX2
-TEXT ·sweepAVX2(SB), $608-136
+TEXT ·sweepAVX2(SB), $768-136
 	MOVQ     variant+0(FP), AX
 	CMPQ     AX, $0x00
 	JNE      l1
@@ -15,16 +15,19 @@ TEXT ·sweepAVX2(SB), $608-136
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, (SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   64(AX), Y0, Y0
+	VMOVUPS  Y0, 32(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 32(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 64(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 64(SP)
+	VMOVUPS  Y0, 96(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -42,8 +45,8 @@ l2:
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       320(AX), Y0, Y0
-	VMOVUPS      576(AX), Y1
+	VMULPS       352(AX), Y0, Y0
+	VMOVUPS      608(AX), Y1
 	VPSRLD       $0x01, Y1, Y2
 	VORPS        x00000001<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
@@ -54,7 +57,7 @@ l2:
 	VXORPS       Y3, Y1, Y1
 	VPSLLD       $0x05, Y1, Y3
 	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 576(AX)
+	VMOVUPS      Y1, 608(AX)
 	VMULPS       Y2, Y0, Y0
 	VMULPS       64(R8), Y0, Y0
 	VMOVUPS      (R8), Y1
@@ -82,7 +85,7 @@ l4:
 	VSUBPS       Y7, Y1, Y8
 	VANDPS       x7fffffff<>+0(SB), Y8, Y8
 	VCMPPS       $0x1e, Y7, Y1, Y9
-	VANDPS       256(AX), Y9, Y9
+	VANDPS       288(AX), Y9, Y9
 	VMOVUPS      32(R13), Y10
 	VSUBPS       Y9, Y10, Y9
 	VSUBPS       Y7, Y0, Y10
@@ -90,10 +93,10 @@ l4:
 	VSUBPS       Y8, Y10, Y8
 	VADDPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y0, Y7, Y8
-	VANDPS       256(AX), Y8, Y8
+	VANDPS       288(AX), Y8, Y8
 	VADDPS       Y8, Y2, Y2
 	VCMPPS       $0x1e, Y7, Y0, Y8
-	VANDPS       256(AX), Y8, Y8
+	VANDPS       288(AX), Y8, Y8
 	VADDPS       Y8, Y9, Y8
 	VMOVUPS      Y8, (R10)
 	VBROADCASTSS 20(R11), Y9
@@ -137,23 +140,23 @@ l5:
 	VBLENDVPS    Y7, Y8, Y2, Y7
 	VDIVPS       Y1, Y7, Y1
 	VMULPS       Y1, Y3, Y1
-	VMULPS       448(AX), Y6, Y3
+	VMULPS       480(AX), Y6, Y3
 	VCVTDQ2PS    Y5, Y6
-	VMULPS       416(AX), Y6, Y6
+	VMULPS       448(AX), Y6, Y6
 	VADDPS       Y6, Y3, Y3
 	VSUBPS       Y3, Y4, Y3
-	VCVTDQ2PS    Y5, Y4
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y5
-	VCMPPS       $0x12, 480(AX), Y0, Y6
-	VANDPS       Y5, Y6, Y5
-	VCMPPS       $0x1d, 512(AX), Y4, Y6
-	VCMPPS       $0x12, 544(AX), Y4, Y7
-	VANDPS       Y7, Y6, Y6
-	VANDPS       Y6, Y5, Y5
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y4
+	VCMPPS       $0x12, 512(AX), Y0, Y6
+	VANDPS       Y4, Y6, Y4
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y1, Y6
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y1, Y7
 	VANDPS       Y7, Y6, Y6
-	VANDPS       Y6, Y5, Y5
+	VANDPS       Y6, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 544(AX), Y5, Y6
+	VCMPPS       $0x12, 576(AX), Y5, Y7
+	VANDPS       Y7, Y6, Y6
+	VANDPS       Y6, Y4, Y4
 	VMULPS       x3fb8aa3b<>+0(SB), Y3, Y3
 	VMAXPS       xc2f00000<>+0(SB), Y3, Y3
 	VMINPS       x42f00000<>+0(SB), Y3, Y3
@@ -169,7 +172,7 @@ l5:
 	VADDPS       Y3, Y7, Y3
 	VPSLLD       $0x17, Y6, Y6
 	VPADDD       Y6, Y3, Y3
-	VMOVUPS      608(AX), Y6
+	VMOVUPS      640(AX), Y6
 	VPSRLD       $0x01, Y6, Y7
 	VORPS        x00000001<>+0(SB), Y7, Y7
 	VCVTDQ2PS    Y7, Y7
@@ -180,26 +183,26 @@ l5:
 	VXORPS       Y8, Y6, Y6
 	VPSLLD       $0x05, Y6, Y8
 	VXORPS       Y8, Y6, Y6
-	VMOVUPS      Y6, 608(AX)
+	VMOVUPS      Y6, 640(AX)
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, Y3, Y1, Y1
-	VANDPS       Y1, Y5, Y1
+	VANDPS       Y1, Y4, Y1
+	VANDPS       Y5, Y1, Y3
+	VMOVUPS      544(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 544(AX)
+	VMOVUPS      576(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDNPS      x80000000<>+0(SB), Y1, Y3
+	VXORPS       64(R8), Y3, Y3
+	VMOVUPS      Y3, 64(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y1, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
 	VMOVUPS      32(R8), Y0
 	VBLENDVPS    Y1, Y2, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
-	VANDPS       Y4, Y1, Y0
-	VMOVUPS      512(AX), Y2
-	VSUBPS       Y0, Y2, Y2
-	VMOVUPS      Y2, 512(AX)
-	VMOVUPS      544(AX), Y2
-	VSUBPS       Y0, Y2, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDNPS      x80000000<>+0(SB), Y1, Y0
-	VXORPS       64(R8), Y0, Y0
-	VMOVUPS      Y0, 64(R8)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -237,16 +240,19 @@ l1:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 128(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 96(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 160(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 128(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 192(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 160(SP)
+	VMOVUPS  Y0, 224(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -264,8 +270,8 @@ l9:
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       320(AX), Y0, Y0
-	VMOVUPS      576(AX), Y1
+	VMULPS       352(AX), Y0, Y0
+	VMOVUPS      608(AX), Y1
 	VPSRLD       $0x01, Y1, Y2
 	VORPS        x00000001<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
@@ -276,7 +282,7 @@ l9:
 	VXORPS       Y3, Y1, Y1
 	VPSLLD       $0x05, Y1, Y3
 	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 576(AX)
+	VMOVUPS      Y1, 608(AX)
 	VMULPS       Y2, Y0, Y0
 	VMULPS       64(R8), Y0, Y0
 	VMOVUPS      (R8), Y1
@@ -303,12 +309,17 @@ l11:
 	VMOVUPS      (R13), Y7
 	VSUBPS       Y7, Y1, Y8
 	VANDPS       x7fffffff<>+0(SB), Y8, Y8
-	VCMPPS       $0x12, 96(AX), Y8, Y9
-	VMOVUPS      128(SP), Y10
-	VBLENDVPS    Y9, 160(SP), Y10, Y9
+	VCMPPS       $0x1e, 128(AX), Y8, Y9
+	VCMPPS       $0x1e, 96(AX), Y8, Y10
+	VMOVUPS      224(SP), Y11
+	VBLENDVPS    Y10, 288(AX), Y11, Y10
+	VBLENDVPS    Y9, 192(SP), Y10, Y9
 	VMULPS       64(AX), Y8, Y10
-	VMINPS       96(AX), Y8, Y8
-	VMULPS       96(SP), Y8, Y8
+	VMINPS       96(AX), Y8, Y11
+	VMULPS       128(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       128(AX), Y8, Y8
+	VMULPS       160(SP), Y8, Y8
 	VADDPS       Y8, Y10, Y8
 	VCMPPS       $0x1e, Y7, Y1, Y10
 	VANDPS       Y9, Y10, Y9
@@ -316,12 +327,17 @@ l11:
 	VSUBPS       Y9, Y10, Y9
 	VSUBPS       Y7, Y0, Y10
 	VANDPS       x7fffffff<>+0(SB), Y10, Y10
-	VCMPPS       $0x12, 96(AX), Y10, Y11
-	VMOVUPS      128(SP), Y12
-	VBLENDVPS    Y11, 160(SP), Y12, Y11
+	VCMPPS       $0x1e, 128(AX), Y10, Y11
+	VCMPPS       $0x1e, 96(AX), Y10, Y12
+	VMOVUPS      224(SP), Y13
+	VBLENDVPS    Y12, 288(AX), Y13, Y12
+	VBLENDVPS    Y11, 192(SP), Y12, Y11
 	VMULPS       64(AX), Y10, Y12
-	VMINPS       96(AX), Y10, Y10
-	VMULPS       96(SP), Y10, Y10
+	VMINPS       96(AX), Y10, Y13
+	VMULPS       128(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       128(AX), Y10, Y10
+	VMULPS       160(SP), Y10, Y10
 	VADDPS       Y10, Y12, Y10
 	VSUBPS       Y8, Y10, Y8
 	VADDPS       Y8, Y4, Y4
@@ -355,11 +371,17 @@ l12:
 	VBROADCASTSS 8(R9), Y7
 	VMULPS       64(AX), Y0, Y8
 	VMINPS       96(AX), Y0, Y9
-	VMULPS       96(SP), Y9, Y9
+	VMULPS       128(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       128(AX), Y0, Y9
+	VMULPS       160(SP), Y9, Y9
 	VADDPS       Y9, Y8, Y8
 	VMULPS       64(AX), Y1, Y9
 	VMINPS       96(AX), Y1, Y10
-	VMULPS       96(SP), Y10, Y10
+	VMULPS       128(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       128(AX), Y1, Y10
+	VMULPS       160(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y8, Y8
 	VMULPS       Y8, Y7, Y7
@@ -381,36 +403,40 @@ l12:
 	VBLENDVPS    Y8, Y9, Y2, Y8
 	VDIVPS       Y7, Y8, Y7
 	VMULPS       Y7, Y3, Y3
-	VMULPS       448(AX), Y6, Y6
+	VMULPS       480(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       416(AX), Y7, Y7
+	VMULPS       448(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
-	VCVTDQ2PS    Y5, Y5
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 96(AX), Y0, Y7
-	VMOVUPS      32(AX), Y8
+	VCMPPS       $0x1e, 128(AX), Y0, Y7
+	VCMPPS       $0x1e, 96(AX), Y0, Y8
+	VMOVUPS      32(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
 	VBLENDVPS    Y7, 64(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
+	VCMPPS       $0x1e, 128(AX), Y1, Y8
 	VCMPPS       $0x1e, 96(AX), Y1, Y1
-	VMOVUPS      32(AX), Y8
-	VBLENDVPS    Y1, 64(AX), Y8, Y1
+	VMOVUPS      32(AX), Y9
+	VBLENDVPS    Y1, x3f800000<>+0(SB), Y9, Y1
+	VBLENDVPS    Y8, 64(AX), Y1, Y1
 	VMULPS       Y6, Y1, Y1
 	VROUNDPS     $0x08, Y1, Y1
 	VSUBPS       Y1, Y7, Y1
-	VADDPS       288(AX), Y1, Y1
-	VDIVPS       288(AX), Y1, Y6
+	VADDPS       320(AX), Y1, Y1
+	VDIVPS       320(AX), Y1, Y6
 	VMULPS       Y6, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y6
-	VCMPPS       $0x12, 480(AX), Y0, Y7
+	VCMPPS       $0x12, 512(AX), Y0, Y7
 	VANDPS       Y6, Y7, Y6
-	VCMPPS       $0x1d, 512(AX), Y5, Y7
-	VCMPPS       $0x12, 544(AX), Y5, Y8
-	VANDPS       Y8, Y7, Y7
-	VANDPS       Y7, Y6, Y6
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 544(AX), Y5, Y7
+	VCMPPS       $0x12, 576(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y6, Y6
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -428,7 +454,7 @@ l12:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      608(AX), Y7
+	VMOVUPS      640(AX), Y7
 	VPSRLD       $0x01, Y7, Y8
 	VORPS        x00000001<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
@@ -439,29 +465,29 @@ l12:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x05, Y7, Y9
 	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 608(AX)
+	VMOVUPS      Y7, 640(AX)
 	VMULPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y6, Y3
+	VANDPS       Y5, Y3, Y4
+	VMOVUPS      544(AX), Y5
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      Y5, 544(AX)
+	VMOVUPS      576(AX), Y5
+	VSUBPS       Y4, Y5, Y4
+	VMOVUPS      Y4, 576(AX)
+	VANDNPS      x80000000<>+0(SB), Y3, Y4
+	VXORPS       64(R8), Y4, Y4
+	VMOVUPS      Y4, 64(R8)
 	VMOVUPS      (R8), Y4
 	VBLENDVPS    Y3, Y0, Y4, Y0
 	VMOVUPS      Y0, (R8)
 	VMOVUPS      32(R8), Y0
 	VBLENDVPS    Y3, Y2, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
-	VMOVUPS      288(AX), Y0
+	VMOVUPS      320(AX), Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	VMOVUPS      Y0, 288(AX)
-	VANDPS       Y5, Y3, Y0
-	VMOVUPS      512(AX), Y1
-	VSUBPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      544(AX), Y1
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDNPS      x80000000<>+0(SB), Y3, Y0
-	VXORPS       64(R8), Y0, Y0
-	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      Y0, 320(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -499,16 +525,19 @@ l8:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 256(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 192(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 288(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 224(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 320(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 256(SP)
+	VMOVUPS  Y0, 352(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -526,8 +555,8 @@ l16:
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       320(AX), Y0, Y0
-	VMOVUPS      576(AX), Y1
+	VMULPS       352(AX), Y0, Y0
+	VMOVUPS      608(AX), Y1
 	VPSRLD       $0x01, Y1, Y2
 	VORPS        x00000001<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
@@ -538,12 +567,12 @@ l16:
 	VXORPS       Y3, Y1, Y1
 	VPSLLD       $0x05, Y1, Y3
 	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 576(AX)
+	VMOVUPS      Y1, 608(AX)
 	VMULPS       Y2, Y0, Y1
 	VMULPS       64(R8), Y1, Y1
 	VMOVUPS      (R8), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y0, 288(SP)
+	VMOVUPS      Y0, 384(SP)
 	VMAXPS       x00000000<>+0(SB), Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y1
 	VMOVUPS      x3f800000<>+0(SB), Y3
@@ -567,15 +596,20 @@ l18:
 	VMOVUPS      (R13), Y7
 	VSUBPS       Y7, Y2, Y8
 	VANDPS       x7fffffff<>+0(SB), Y8, Y8
-	VCMPPS       $0x12, 96(AX), Y8, Y9
-	VMOVUPS      224(SP), Y10
-	VBLENDVPS    Y9, 256(SP), Y10, Y9
+	VCMPPS       $0x1e, 128(AX), Y8, Y9
+	VCMPPS       $0x1e, 96(AX), Y8, Y10
+	VMOVUPS      352(SP), Y11
+	VBLENDVPS    Y10, 288(AX), Y11, Y10
+	VBLENDVPS    Y9, 320(SP), Y10, Y9
 	VMINPS       Y7, Y2, Y10
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y10, Y10
 	VANDPS       Y9, Y10, Y9
 	VMULPS       64(AX), Y8, Y10
-	VMINPS       96(AX), Y8, Y8
-	VMULPS       192(SP), Y8, Y8
+	VMINPS       96(AX), Y8, Y11
+	VMULPS       256(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       128(AX), Y8, Y8
+	VMULPS       288(SP), Y8, Y8
 	VADDPS       Y8, Y10, Y8
 	VCMPPS       $0x1e, Y7, Y2, Y10
 	VANDPS       Y9, Y10, Y9
@@ -583,15 +617,20 @@ l18:
 	VSUBPS       Y9, Y10, Y9
 	VSUBPS       Y7, Y0, Y10
 	VANDPS       x7fffffff<>+0(SB), Y10, Y10
-	VCMPPS       $0x12, 96(AX), Y10, Y11
-	VMOVUPS      224(SP), Y12
-	VBLENDVPS    Y11, 256(SP), Y12, Y11
+	VCMPPS       $0x1e, 128(AX), Y10, Y11
+	VCMPPS       $0x1e, 96(AX), Y10, Y12
+	VMOVUPS      352(SP), Y13
+	VBLENDVPS    Y12, 288(AX), Y13, Y12
+	VBLENDVPS    Y11, 320(SP), Y12, Y11
 	VMINPS       Y7, Y0, Y12
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
 	VANDPS       Y11, Y12, Y11
 	VMULPS       64(AX), Y10, Y12
-	VMINPS       96(AX), Y10, Y10
-	VMULPS       192(SP), Y10, Y10
+	VMINPS       96(AX), Y10, Y13
+	VMULPS       256(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       128(AX), Y10, Y10
+	VMULPS       288(SP), Y10, Y10
 	VADDPS       Y10, Y12, Y10
 	VSUBPS       Y8, Y10, Y8
 	VADDPS       Y8, Y4, Y4
@@ -624,28 +663,34 @@ l18:
 l19:
 	VBROADCASTSS 8(R9), Y7
 	VBROADCASTSS 28(R9), Y8
-	VMULPS       128(AX), Y8, Y8
+	VMULPS       160(AX), Y8, Y8
 	VMOVUPS      x3f800000<>+0(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS 24(R9), Y9
 	VMULPS       (AX), Y8, Y8
 	VADDPS       Y0, Y2, Y10
-	VMOVUPS      288(SP), Y11
+	VMOVUPS      384(SP), Y11
 	VSUBPS       Y10, Y11, Y10
 	VMULPS       Y10, Y8, Y8
 	VDIVPS       Y8, Y9, Y8
 	VBROADCASTSS 12(R9), Y9
 	VMOVUPS      x3f800000<>+0(SB), Y10
-	VSUBPS       128(AX), Y10, Y10
+	VSUBPS       160(AX), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       64(AX), Y0, Y9
 	VMINPS       96(AX), Y0, Y10
-	VMULPS       192(SP), Y10, Y10
+	VMULPS       256(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       128(AX), Y0, Y10
+	VMULPS       288(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VMULPS       64(AX), Y2, Y10
 	VMINPS       96(AX), Y2, Y11
-	VMULPS       192(SP), Y11, Y11
+	VMULPS       256(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       128(AX), Y2, Y11
+	VMULPS       288(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       Y9, Y7, Y7
@@ -675,48 +720,52 @@ l19:
 	VMULPS       Y7, Y3, Y3
 	VSUBPS       Y2, Y0, Y7
 	VBROADCASTSS 36(R9), Y8
-	VMULPS       224(AX), Y8, Y8
+	VMULPS       256(AX), Y8, Y8
 	VMULPS       Y7, Y8, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       448(AX), Y6, Y6
+	VMULPS       480(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       416(AX), Y7, Y7
+	VMULPS       448(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
-	VCVTDQ2PS    Y5, Y5
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 96(AX), Y0, Y7
-	VMOVUPS      32(AX), Y8
+	VCMPPS       $0x1e, 128(AX), Y0, Y7
+	VCMPPS       $0x1e, 96(AX), Y0, Y8
+	VMOVUPS      32(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
 	VBLENDVPS    Y7, 64(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 96(AX), Y2, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 128(AX), Y2, Y8
+	VCMPPS       $0x1e, 96(AX), Y2, Y9
+	VMOVUPS      32(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
 	VBLENDVPS    Y8, 64(AX), Y9, Y8
 	VMULPS       Y6, Y8, Y6
 	VROUNDPS     $0x08, Y6, Y6
 	VSUBPS       Y6, Y7, Y6
-	VADDPS       288(AX), Y6, Y6
-	VDIVPS       288(AX), Y6, Y7
+	VADDPS       320(AX), Y6, Y6
+	VDIVPS       320(AX), Y6, Y7
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
-	VCMPPS       $0x12, 480(AX), Y0, Y8
+	VCMPPS       $0x12, 512(AX), Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS 24(R9), Y9
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y2, Y2
 	VORPS        Y2, Y7, Y2
 	VBROADCASTSS 32(R9), Y7
-	VADDPS       192(AX), Y7, Y7
+	VADDPS       224(AX), Y7, Y7
 	VCMPPS       $0x1d, Y7, Y0, Y7
 	VANDPS       Y7, Y8, Y7
 	VANDPS       Y2, Y7, Y2
-	VCMPPS       $0x1d, 512(AX), Y5, Y7
-	VCMPPS       $0x12, 544(AX), Y5, Y8
-	VANDPS       Y8, Y7, Y7
-	VANDPS       Y7, Y2, Y2
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 544(AX), Y5, Y7
+	VCMPPS       $0x12, 576(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -734,7 +783,7 @@ l19:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      608(AX), Y7
+	VMOVUPS      640(AX), Y7
 	VPSRLD       $0x01, Y7, Y8
 	VORPS        x00000001<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
@@ -745,29 +794,29 @@ l19:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x05, Y7, Y9
 	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 608(AX)
+	VMOVUPS      Y7, 640(AX)
 	VMULPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
+	VANDPS       Y5, Y2, Y3
+	VMOVUPS      544(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 544(AX)
+	VMOVUPS      576(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDNPS      x80000000<>+0(SB), Y2, Y3
+	VXORPS       64(R8), Y3, Y3
+	VMOVUPS      Y3, 64(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y2, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
 	VMOVUPS      32(R8), Y0
 	VBLENDVPS    Y2, Y1, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
-	VMOVUPS      288(AX), Y0
+	VMOVUPS      320(AX), Y0
 	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMOVUPS      Y0, 288(AX)
-	VANDPS       Y5, Y2, Y0
-	VMOVUPS      512(AX), Y1
-	VSUBPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      544(AX), Y1
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDNPS      x80000000<>+0(SB), Y2, Y0
-	VXORPS       64(R8), Y0, Y0
-	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      Y0, 320(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -805,16 +854,19 @@ l15:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 416(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 320(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 448(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 352(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 480(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 384(SP)
+	VMOVUPS  Y0, 512(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -832,8 +884,8 @@ l23:
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       320(AX), Y0, Y0
-	VMOVUPS      576(AX), Y1
+	VMULPS       352(AX), Y0, Y0
+	VMOVUPS      608(AX), Y1
 	VPSRLD       $0x01, Y1, Y2
 	VORPS        x00000001<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
@@ -844,12 +896,12 @@ l23:
 	VXORPS       Y3, Y1, Y1
 	VPSLLD       $0x05, Y1, Y3
 	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 576(AX)
+	VMOVUPS      Y1, 608(AX)
 	VMULPS       Y2, Y0, Y1
 	VMULPS       64(R8), Y1, Y1
 	VMOVUPS      (R8), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y0, 416(SP)
+	VMOVUPS      Y0, 544(SP)
 	VMAXPS       x00000000<>+0(SB), Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y1
 	VMOVUPS      x3f800000<>+0(SB), Y3
@@ -876,8 +928,10 @@ l25:
 	VBROADCASTSS 4(R11), Y10
 	VBROADCASTSS 8(R11), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
-	VCMPPS       $0x1e, 96(AX), Y9, Y11
-	VMOVUPS      32(AX), Y12
+	VCMPPS       $0x1e, 128(AX), Y9, Y11
+	VCMPPS       $0x1e, 96(AX), Y9, Y12
+	VMOVUPS      32(AX), Y13
+	VBLENDVPS    Y12, x3f800000<>+0(SB), Y13, Y12
 	VBLENDVPS    Y11, 64(AX), Y12, Y11
 	VMULPS       Y10, Y11, Y10
 	VROUNDPS     $0x08, Y10, Y10
@@ -885,8 +939,11 @@ l25:
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y11, Y11
 	VANDPS       Y10, Y11, Y10
 	VMULPS       64(AX), Y9, Y11
-	VMINPS       96(AX), Y9, Y9
-	VMULPS       320(SP), Y9, Y9
+	VMINPS       96(AX), Y9, Y12
+	VMULPS       416(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       128(AX), Y9, Y9
+	VMULPS       448(SP), Y9, Y9
 	VADDPS       Y9, Y11, Y9
 	VBROADCASTSS 12(R11), Y11
 	VBROADCASTSS 16(R11), Y12
@@ -901,8 +958,10 @@ l25:
 	VBROADCASTSS 4(R11), Y12
 	VBROADCASTSS 8(R11), Y13
 	VBLENDVPS    Y10, Y12, Y13, Y12
-	VCMPPS       $0x1e, 96(AX), Y11, Y13
-	VMOVUPS      32(AX), Y14
+	VCMPPS       $0x1e, 128(AX), Y11, Y13
+	VCMPPS       $0x1e, 96(AX), Y11, Y14
+	VMOVUPS      32(AX), Y15
+	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
 	VBLENDVPS    Y13, 64(AX), Y14, Y13
 	VMULPS       Y12, Y13, Y12
 	VROUNDPS     $0x08, Y12, Y12
@@ -910,8 +969,11 @@ l25:
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
 	VANDPS       Y12, Y13, Y12
 	VMULPS       64(AX), Y11, Y13
-	VMINPS       96(AX), Y11, Y11
-	VMULPS       320(SP), Y11, Y11
+	VMINPS       96(AX), Y11, Y14
+	VMULPS       416(SP), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VMINPS       128(AX), Y11, Y11
+	VMULPS       448(SP), Y11, Y11
 	VADDPS       Y11, Y13, Y11
 	VBROADCASTSS 12(R11), Y13
 	VBROADCASTSS 16(R11), Y14
@@ -948,28 +1010,34 @@ l25:
 l26:
 	VBROADCASTSS 8(R9), Y7
 	VBROADCASTSS 28(R9), Y8
-	VMULPS       128(AX), Y8, Y8
+	VMULPS       160(AX), Y8, Y8
 	VMOVUPS      x3f800000<>+0(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS 24(R9), Y9
 	VMULPS       (AX), Y8, Y8
 	VADDPS       Y0, Y2, Y10
-	VMOVUPS      416(SP), Y11
+	VMOVUPS      544(SP), Y11
 	VSUBPS       Y10, Y11, Y10
 	VMULPS       Y10, Y8, Y8
 	VDIVPS       Y8, Y9, Y8
 	VBROADCASTSS 12(R9), Y9
 	VMOVUPS      x3f800000<>+0(SB), Y10
-	VSUBPS       128(AX), Y10, Y10
+	VSUBPS       160(AX), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y7, Y7
 	VMULPS       64(AX), Y0, Y9
 	VMINPS       96(AX), Y0, Y10
-	VMULPS       320(SP), Y10, Y10
+	VMULPS       416(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       128(AX), Y0, Y10
+	VMULPS       448(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VMULPS       64(AX), Y2, Y10
 	VMINPS       96(AX), Y2, Y11
-	VMULPS       320(SP), Y11, Y11
+	VMULPS       416(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       128(AX), Y2, Y11
+	VMULPS       448(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       Y9, Y7, Y7
@@ -999,48 +1067,52 @@ l26:
 	VMULPS       Y7, Y3, Y3
 	VSUBPS       Y2, Y0, Y7
 	VBROADCASTSS 36(R9), Y8
-	VMULPS       224(AX), Y8, Y8
+	VMULPS       256(AX), Y8, Y8
 	VMULPS       Y7, Y8, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       448(AX), Y6, Y6
+	VMULPS       480(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       416(AX), Y7, Y7
+	VMULPS       448(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
-	VCVTDQ2PS    Y5, Y5
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 96(AX), Y0, Y7
-	VMOVUPS      32(AX), Y8
+	VCMPPS       $0x1e, 128(AX), Y0, Y7
+	VCMPPS       $0x1e, 96(AX), Y0, Y8
+	VMOVUPS      32(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
 	VBLENDVPS    Y7, 64(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 96(AX), Y2, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 128(AX), Y2, Y8
+	VCMPPS       $0x1e, 96(AX), Y2, Y9
+	VMOVUPS      32(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
 	VBLENDVPS    Y8, 64(AX), Y9, Y8
 	VMULPS       Y6, Y8, Y6
 	VROUNDPS     $0x08, Y6, Y6
 	VSUBPS       Y6, Y7, Y6
-	VADDPS       288(AX), Y6, Y6
-	VDIVPS       288(AX), Y6, Y7
+	VADDPS       320(AX), Y6, Y6
+	VDIVPS       320(AX), Y6, Y7
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
-	VCMPPS       $0x12, 480(AX), Y0, Y8
+	VCMPPS       $0x12, 512(AX), Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS 24(R9), Y9
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y2, Y2
 	VORPS        Y2, Y7, Y2
 	VBROADCASTSS 32(R9), Y7
-	VADDPS       192(AX), Y7, Y7
+	VADDPS       224(AX), Y7, Y7
 	VCMPPS       $0x1d, Y7, Y0, Y7
 	VANDPS       Y7, Y8, Y7
 	VANDPS       Y2, Y7, Y2
-	VCMPPS       $0x1d, 512(AX), Y5, Y7
-	VCMPPS       $0x12, 544(AX), Y5, Y8
-	VANDPS       Y8, Y7, Y7
-	VANDPS       Y7, Y2, Y2
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 544(AX), Y5, Y7
+	VCMPPS       $0x12, 576(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -1058,7 +1130,7 @@ l26:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      608(AX), Y7
+	VMOVUPS      640(AX), Y7
 	VPSRLD       $0x01, Y7, Y8
 	VORPS        x00000001<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
@@ -1069,29 +1141,29 @@ l26:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x05, Y7, Y9
 	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 608(AX)
+	VMOVUPS      Y7, 640(AX)
 	VMULPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
+	VANDPS       Y5, Y2, Y3
+	VMOVUPS      544(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 544(AX)
+	VMOVUPS      576(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDNPS      x80000000<>+0(SB), Y2, Y3
+	VXORPS       64(R8), Y3, Y3
+	VMOVUPS      Y3, 64(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y2, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
 	VMOVUPS      32(R8), Y0
 	VBLENDVPS    Y2, Y1, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
-	VMOVUPS      288(AX), Y0
+	VMOVUPS      320(AX), Y0
 	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMOVUPS      Y0, 288(AX)
-	VANDPS       Y5, Y2, Y0
-	VMOVUPS      512(AX), Y1
-	VSUBPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      544(AX), Y1
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDNPS      x80000000<>+0(SB), Y2, Y0
-	VXORPS       64(R8), Y0, Y0
-	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      Y0, 320(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -1129,16 +1201,19 @@ l22:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 576(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 448(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 608(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 480(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 640(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 512(SP)
+	VMOVUPS  Y0, 672(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -1156,8 +1231,8 @@ l30:
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       320(AX), Y0, Y0
-	VMOVUPS      576(AX), Y1
+	VMULPS       352(AX), Y0, Y0
+	VMOVUPS      608(AX), Y1
 	VPSRLD       $0x01, Y1, Y2
 	VORPS        x00000001<>+0(SB), Y2, Y2
 	VCVTDQ2PS    Y2, Y2
@@ -1168,16 +1243,16 @@ l30:
 	VXORPS       Y3, Y1, Y1
 	VPSLLD       $0x05, Y1, Y3
 	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 576(AX)
+	VMOVUPS      Y1, 608(AX)
 	VMULPS       Y2, Y0, Y1
 	VMULPS       64(R8), Y1, Y1
 	VMOVUPS      (R8), Y2
-	VMULPS       384(AX), Y1, Y3
+	VMULPS       416(AX), Y1, Y3
 	VADDPS       96(R8), Y3, Y3
-	VMOVUPS      Y3, 544(SP)
-	VMULPS       352(AX), Y1, Y1
+	VMOVUPS      Y3, 704(SP)
+	VMULPS       384(AX), Y1, Y1
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y0, 576(SP)
+	VMOVUPS      Y0, 736(SP)
 	VMAXPS       x00000000<>+0(SB), Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y1
 	VMOVUPS      x3f800000<>+0(SB), Y3
@@ -1204,8 +1279,10 @@ l32:
 	VBROADCASTSS 4(R11), Y10
 	VBROADCASTSS 8(R11), Y11
 	VBLENDVPS    Y8, Y10, Y11, Y10
-	VCMPPS       $0x1e, 96(AX), Y9, Y11
-	VMOVUPS      32(AX), Y12
+	VCMPPS       $0x1e, 128(AX), Y9, Y11
+	VCMPPS       $0x1e, 96(AX), Y9, Y12
+	VMOVUPS      32(AX), Y13
+	VBLENDVPS    Y12, x3f800000<>+0(SB), Y13, Y12
 	VBLENDVPS    Y11, 64(AX), Y12, Y11
 	VMULPS       Y10, Y11, Y10
 	VROUNDPS     $0x08, Y10, Y10
@@ -1218,8 +1295,11 @@ l32:
 	VANDPS       Y10, Y12, Y10
 	VMINPS       Y11, Y9, Y9
 	VMULPS       64(AX), Y9, Y11
-	VMINPS       96(AX), Y9, Y9
-	VMULPS       448(SP), Y9, Y9
+	VMINPS       96(AX), Y9, Y12
+	VMULPS       576(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       128(AX), Y9, Y9
+	VMULPS       608(SP), Y9, Y9
 	VADDPS       Y9, Y11, Y9
 	VBROADCASTSS 12(R11), Y11
 	VBROADCASTSS 16(R11), Y12
@@ -1234,22 +1314,27 @@ l32:
 	VBROADCASTSS 4(R11), Y12
 	VBROADCASTSS 8(R11), Y13
 	VBLENDVPS    Y10, Y12, Y13, Y12
-	VCMPPS       $0x1e, 96(AX), Y11, Y13
-	VMOVUPS      32(AX), Y14
+	VCMPPS       $0x1e, 128(AX), Y11, Y13
+	VCMPPS       $0x1e, 96(AX), Y11, Y14
+	VMOVUPS      32(AX), Y15
+	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
 	VBLENDVPS    Y13, 64(AX), Y14, Y13
 	VMULPS       Y12, Y13, Y12
 	VROUNDPS     $0x08, Y12, Y12
 	VMINPS       Y7, Y0, Y13
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
 	VANDPS       Y12, Y13, Y12
-	VMOVUPS      544(SP), Y13
+	VMOVUPS      704(SP), Y13
 	VBLENDVPS    Y10, 96(R13), Y13, Y13
 	VCMPPS       $0x11, Y13, Y11, Y14
 	VANDPS       Y12, Y14, Y12
 	VMINPS       Y13, Y11, Y11
 	VMULPS       64(AX), Y11, Y13
-	VMINPS       96(AX), Y11, Y11
-	VMULPS       448(SP), Y11, Y11
+	VMINPS       96(AX), Y11, Y14
+	VMULPS       576(SP), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VMINPS       128(AX), Y11, Y11
+	VMULPS       608(SP), Y11, Y11
 	VADDPS       Y11, Y13, Y11
 	VBROADCASTSS 12(R11), Y13
 	VBROADCASTSS 16(R11), Y14
@@ -1286,30 +1371,36 @@ l32:
 l33:
 	VBROADCASTSS 8(R9), Y7
 	VBROADCASTSS 28(R9), Y8
-	VMULPS       128(AX), Y8, Y8
+	VMULPS       160(AX), Y8, Y8
 	VMOVUPS      x3f800000<>+0(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS 24(R9), Y9
 	VMULPS       (AX), Y8, Y8
 	VADDPS       Y0, Y2, Y10
-	VMOVUPS      576(SP), Y11
+	VMOVUPS      736(SP), Y11
 	VSUBPS       Y10, Y11, Y10
 	VMULPS       Y10, Y8, Y8
 	VDIVPS       Y8, Y9, Y8
 	VBROADCASTSS 12(R9), Y9
 	VMOVUPS      x3f800000<>+0(SB), Y10
-	VSUBPS       128(AX), Y10, Y10
+	VSUBPS       160(AX), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y7, Y7
-	VMINPS       544(SP), Y0, Y9
+	VMINPS       704(SP), Y0, Y9
 	VMULPS       64(AX), Y9, Y10
-	VMINPS       96(AX), Y9, Y9
-	VMULPS       448(SP), Y9, Y9
+	VMINPS       96(AX), Y9, Y11
+	VMULPS       576(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       128(AX), Y9, Y9
+	VMULPS       608(SP), Y9, Y9
 	VADDPS       Y9, Y10, Y9
 	VMINPS       96(R8), Y2, Y10
 	VMULPS       64(AX), Y10, Y11
-	VMINPS       96(AX), Y10, Y10
-	VMULPS       448(SP), Y10, Y10
+	VMINPS       96(AX), Y10, Y12
+	VMULPS       576(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       128(AX), Y10, Y10
+	VMULPS       608(SP), Y10, Y10
 	VADDPS       Y10, Y11, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       Y9, Y7, Y7
@@ -1339,65 +1430,69 @@ l33:
 	VMULPS       Y7, Y3, Y3
 	VSUBPS       Y2, Y0, Y7
 	VBROADCASTSS 36(R9), Y8
-	VMULPS       224(AX), Y8, Y8
+	VMULPS       256(AX), Y8, Y8
 	VMULPS       Y7, Y8, Y8
 	VADDPS       Y8, Y4, Y4
 	VBROADCASTSS 40(R9), Y8
 	VMULPS       Y7, Y8, Y7
 	VBROADCASTSS 44(R9), Y8
-	VMOVUPS      544(SP), Y9
+	VMOVUPS      704(SP), Y9
 	VSUBPS       96(R8), Y9, Y9
 	VMULPS       Y9, Y8, Y8
 	VADDPS       Y8, Y7, Y7
-	VMULPS       160(AX), Y7, Y7
+	VMULPS       192(AX), Y7, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       448(AX), Y6, Y6
+	VMULPS       480(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       416(AX), Y7, Y7
+	VMULPS       448(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
-	VCVTDQ2PS    Y5, Y5
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 96(AX), Y0, Y7
-	VMOVUPS      32(AX), Y8
+	VCMPPS       $0x1e, 128(AX), Y0, Y7
+	VCMPPS       $0x1e, 96(AX), Y0, Y8
+	VMOVUPS      32(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
 	VBLENDVPS    Y7, 64(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 96(AX), Y2, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 128(AX), Y2, Y8
+	VCMPPS       $0x1e, 96(AX), Y2, Y9
+	VMOVUPS      32(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
 	VBLENDVPS    Y8, 64(AX), Y9, Y8
 	VMULPS       Y6, Y8, Y6
 	VROUNDPS     $0x08, Y6, Y6
 	VSUBPS       Y6, Y7, Y6
-	VADDPS       288(AX), Y6, Y6
-	VDIVPS       288(AX), Y6, Y7
+	VADDPS       320(AX), Y6, Y6
+	VDIVPS       320(AX), Y6, Y7
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
-	VCMPPS       $0x12, 480(AX), Y0, Y8
+	VCMPPS       $0x12, 512(AX), Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS 24(R9), Y9
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y2, Y2
 	VORPS        Y2, Y7, Y2
 	VBROADCASTSS 32(R9), Y7
-	VADDPS       192(AX), Y7, Y7
+	VADDPS       224(AX), Y7, Y7
 	VCMPPS       $0x1d, Y7, Y0, Y7
 	VANDPS       Y7, Y8, Y7
-	VMOVUPS      544(SP), Y8
+	VMOVUPS      704(SP), Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
 	VBROADCASTSS 48(R9), Y9
 	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
-	VCMPPS       $0x1e, 544(SP), Y0, Y10
+	VCMPPS       $0x1e, 704(SP), Y0, Y10
 	VORPS        Y10, Y9, Y9
 	VANDPS       Y9, Y8, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y2, Y7, Y2
-	VCMPPS       $0x1d, 512(AX), Y5, Y7
-	VCMPPS       $0x12, 544(AX), Y5, Y8
-	VANDPS       Y8, Y7, Y7
-	VANDPS       Y7, Y2, Y2
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 544(AX), Y5, Y7
+	VCMPPS       $0x12, 576(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -1415,7 +1510,7 @@ l33:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      608(AX), Y7
+	VMOVUPS      640(AX), Y7
 	VPSRLD       $0x01, Y7, Y8
 	VORPS        x00000001<>+0(SB), Y8, Y8
 	VCVTDQ2PS    Y8, Y8
@@ -1426,10 +1521,20 @@ l33:
 	VXORPS       Y9, Y7, Y7
 	VPSLLD       $0x05, Y7, Y9
 	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 608(AX)
+	VMOVUPS      Y7, 640(AX)
 	VMULPS       Y8, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
+	VANDPS       Y5, Y2, Y3
+	VMOVUPS      544(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 544(AX)
+	VMOVUPS      576(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 576(AX)
+	VANDNPS      x80000000<>+0(SB), Y2, Y3
+	VXORPS       64(R8), Y3, Y3
+	VMOVUPS      Y3, 64(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y2, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
@@ -1437,21 +1542,11 @@ l33:
 	VBLENDVPS    Y2, Y1, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
 	VMOVUPS      96(R8), Y0
-	VBLENDVPS    Y2, 544(SP), Y0, Y0
+	VBLENDVPS    Y2, 704(SP), Y0, Y0
 	VMOVUPS      Y0, 96(R8)
-	VMOVUPS      288(AX), Y0
+	VMOVUPS      320(AX), Y0
 	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMOVUPS      Y0, 288(AX)
-	VANDPS       Y5, Y2, Y0
-	VMOVUPS      512(AX), Y1
-	VSUBPS       Y0, Y1, Y1
-	VMOVUPS      Y1, 512(AX)
-	VMOVUPS      544(AX), Y1
-	VSUBPS       Y0, Y1, Y0
-	VMOVUPS      Y0, 544(AX)
-	VANDNPS      x80000000<>+0(SB), Y2, Y0
-	VXORPS       64(R8), Y0, Y0
-	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      Y0, 320(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -1484,6 +1579,12 @@ l29:
 	VZEROUPPER
 	RET
 
+DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
+GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
+
 DATA x00000001<>+0(SB)/8, $0x0000000100000001
 DATA x00000001<>+8(SB)/8, $0x0000000100000001
 DATA x00000001<>+16(SB)/8, $0x0000000100000001
@@ -1501,12 +1602,6 @@ DATA x00000000<>+8(SB)/8, $0x0000000000000000
 DATA x00000000<>+16(SB)/8, $0x0000000000000000
 DATA x00000000<>+24(SB)/8, $0x0000000000000000
 GLOBL x00000000<>(SB), RODATA|NOPTR, $32
-
-DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
 
 DATA x7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
 DATA x7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
@@ -1582,7 +1677,7 @@ GLOBL x80000000<>(SB), RODATA|NOPTR, $32
 
 // func measureAVX2(variant int, p *byte, nodes []byte, sites []byte, arcs []byte, first int, t *byte)
 // Requires: AVX, AVX2
-TEXT ·measureAVX2(SB), $480-104
+TEXT ·measureAVX2(SB), $640-104
 	MOVQ     variant+0(FP), AX
 	CMPQ     AX, $0x00
 	JNE      l36
@@ -1591,16 +1686,19 @@ TEXT ·measureAVX2(SB), $480-104
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, (SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   64(AX), Y0, Y0
+	VMOVUPS  Y0, 32(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 32(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 64(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 64(SP)
+	VMOVUPS  Y0, 96(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
@@ -1641,7 +1739,7 @@ l39:
 	VANDPS  x7fffffff<>+0(SB), Y4, Y4
 	VADDPS  Y4, Y1, Y1
 	VCMPPS  $0x1e, Y0, Y3, Y3
-	VANDPS  256(AX), Y3, Y3
+	VANDPS  288(AX), Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	ADDQ    $0x00000018, R9
 	CMPQ    R9, R10
@@ -1656,8 +1754,10 @@ l40:
 	VADDPS       32(SI), Y1, Y1
 	VMOVUPS      Y1, 32(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 96(AX), Y0, Y3
-	VMOVUPS      32(AX), Y4
+	VCMPPS       $0x1e, 128(AX), Y0, Y3
+	VCMPPS       $0x1e, 96(AX), Y0, Y4
+	VMOVUPS      32(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y3, 64(AX), Y4, Y3
 	VMULPS       Y1, Y3, Y1
 	VROUNDPS     $0x08, Y1, Y1
@@ -1710,16 +1810,19 @@ l36:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 128(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 96(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 160(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 128(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 192(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 160(SP)
+	VMOVUPS  Y0, 224(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
@@ -1740,7 +1843,10 @@ l42:
 	VMOVUPS      (R8), Y0
 	VMULPS       64(AX), Y0, Y1
 	VMINPS       96(AX), Y0, Y2
-	VMULPS       96(SP), Y2, Y2
+	VMULPS       128(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       128(AX), Y0, Y2
+	VMULPS       160(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
 	VADDPS       Y1, Y1, Y3
@@ -1762,12 +1868,17 @@ l44:
 	VMOVUPS   (R11), Y4
 	VSUBPS    Y4, Y0, Y5
 	VANDPS    x7fffffff<>+0(SB), Y5, Y5
-	VCMPPS    $0x12, 96(AX), Y5, Y6
-	VMOVUPS   128(SP), Y7
-	VBLENDVPS Y6, 160(SP), Y7, Y6
+	VCMPPS    $0x1e, 128(AX), Y5, Y6
+	VCMPPS    $0x1e, 96(AX), Y5, Y7
+	VMOVUPS   224(SP), Y8
+	VBLENDVPS Y7, 288(AX), Y8, Y7
+	VBLENDVPS Y6, 192(SP), Y7, Y6
 	VMULPS    64(AX), Y5, Y7
-	VMINPS    96(AX), Y5, Y5
-	VMULPS    96(SP), Y5, Y5
+	VMINPS    96(AX), Y5, Y8
+	VMULPS    128(SP), Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VMINPS    128(AX), Y5, Y5
+	VMULPS    160(SP), Y5, Y5
 	VADDPS    Y5, Y7, Y5
 	VADDPS    Y5, Y2, Y2
 	VCMPPS    $0x1e, Y0, Y4, Y4
@@ -1786,8 +1897,10 @@ l45:
 	VADDPS       32(SI), Y1, Y1
 	VMOVUPS      Y1, 32(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 96(AX), Y0, Y2
-	VMOVUPS      32(AX), Y4
+	VCMPPS       $0x1e, 128(AX), Y0, Y2
+	VCMPPS       $0x1e, 96(AX), Y0, Y4
+	VMOVUPS      32(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y2, 64(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
@@ -1840,16 +1953,19 @@ l41:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 256(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 192(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 288(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 224(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 320(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 256(SP)
+	VMOVUPS  Y0, 352(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
@@ -1870,7 +1986,10 @@ l47:
 	VMOVUPS      (R8), Y0
 	VMULPS       64(AX), Y0, Y1
 	VMINPS       96(AX), Y0, Y2
-	VMULPS       192(SP), Y2, Y2
+	VMULPS       256(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       128(AX), Y0, Y2
+	VMULPS       288(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
 	VADDPS       Y1, Y1, Y3
@@ -1892,15 +2011,20 @@ l49:
 	VMOVUPS   (R11), Y4
 	VSUBPS    Y4, Y0, Y5
 	VANDPS    x7fffffff<>+0(SB), Y5, Y5
-	VCMPPS    $0x12, 96(AX), Y5, Y6
-	VMOVUPS   224(SP), Y7
-	VBLENDVPS Y6, 256(SP), Y7, Y6
+	VCMPPS    $0x1e, 128(AX), Y5, Y6
+	VCMPPS    $0x1e, 96(AX), Y5, Y7
+	VMOVUPS   352(SP), Y8
+	VBLENDVPS Y7, 288(AX), Y8, Y7
+	VBLENDVPS Y6, 320(SP), Y7, Y6
 	VMINPS    Y4, Y0, Y7
 	VCMPPS    $0x1e, x00000000<>+0(SB), Y7, Y7
 	VANDPS    Y6, Y7, Y6
 	VMULPS    64(AX), Y5, Y7
-	VMINPS    96(AX), Y5, Y5
-	VMULPS    192(SP), Y5, Y5
+	VMINPS    96(AX), Y5, Y8
+	VMULPS    256(SP), Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VMINPS    128(AX), Y5, Y5
+	VMULPS    288(SP), Y5, Y5
 	VADDPS    Y5, Y7, Y5
 	VADDPS    Y5, Y2, Y2
 	VCMPPS    $0x1e, Y0, Y4, Y4
@@ -1919,8 +2043,10 @@ l50:
 	VADDPS       32(SI), Y1, Y1
 	VMOVUPS      Y1, 32(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 96(AX), Y0, Y2
-	VMOVUPS      32(AX), Y4
+	VCMPPS       $0x1e, 128(AX), Y0, Y2
+	VCMPPS       $0x1e, 96(AX), Y0, Y4
+	VMOVUPS      32(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y2, 64(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
@@ -1973,16 +2099,19 @@ l46:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 384(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 288(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 416(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 320(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 448(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 352(SP)
+	VMOVUPS  Y0, 480(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
@@ -2003,7 +2132,10 @@ l52:
 	VMOVUPS      (R8), Y0
 	VMULPS       64(AX), Y0, Y1
 	VMINPS       96(AX), Y0, Y2
-	VMULPS       288(SP), Y2, Y2
+	VMULPS       384(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       128(AX), Y0, Y2
+	VMULPS       416(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
 	VADDPS       Y1, Y1, Y3
@@ -2028,8 +2160,10 @@ l54:
 	VBROADCASTSS 4(R9), Y7
 	VBROADCASTSS 8(R9), Y8
 	VBLENDVPS    Y5, Y7, Y8, Y7
-	VCMPPS       $0x1e, 96(AX), Y6, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 128(AX), Y6, Y8
+	VCMPPS       $0x1e, 96(AX), Y6, Y9
+	VMOVUPS      32(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
 	VBLENDVPS    Y8, 64(AX), Y9, Y8
 	VMULPS       Y7, Y8, Y7
 	VROUNDPS     $0x08, Y7, Y7
@@ -2037,8 +2171,11 @@ l54:
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
 	VANDPS       Y7, Y8, Y7
 	VMULPS       64(AX), Y6, Y8
-	VMINPS       96(AX), Y6, Y6
-	VMULPS       288(SP), Y6, Y6
+	VMINPS       96(AX), Y6, Y9
+	VMULPS       384(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       128(AX), Y6, Y6
+	VMULPS       416(SP), Y6, Y6
 	VADDPS       Y6, Y8, Y6
 	VBROADCASTSS 12(R9), Y8
 	VBROADCASTSS 16(R9), Y9
@@ -2061,8 +2198,10 @@ l55:
 	VADDPS       32(SI), Y1, Y1
 	VMOVUPS      Y1, 32(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 96(AX), Y0, Y2
-	VMOVUPS      32(AX), Y4
+	VCMPPS       $0x1e, 128(AX), Y0, Y2
+	VCMPPS       $0x1e, 96(AX), Y0, Y4
+	VMOVUPS      32(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y2, 64(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
@@ -2115,16 +2254,19 @@ l51:
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
 	VMOVUPS  32(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 512(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
 	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 384(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 544(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 416(SP)
-	VMOVUPS  256(AX), Y0
+	VMOVUPS  Y0, 576(SP)
+	VMOVUPS  288(AX), Y0
 	VMULPS   32(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 448(SP)
+	VMOVUPS  Y0, 608(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
@@ -2145,8 +2287,11 @@ l57:
 	VMOVUPS      (R8), Y0
 	VMINPS       96(R8), Y0, Y1
 	VMULPS       64(AX), Y1, Y2
-	VMINPS       96(AX), Y1, Y1
-	VMULPS       384(SP), Y1, Y1
+	VMINPS       96(AX), Y1, Y3
+	VMULPS       512(SP), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VMINPS       128(AX), Y1, Y1
+	VMULPS       544(SP), Y1, Y1
 	VADDPS       Y1, Y2, Y1
 	VBROADCASTSS 8(DI), Y2
 	VADDPS       Y1, Y1, Y3
@@ -2171,8 +2316,10 @@ l59:
 	VBROADCASTSS 4(R9), Y7
 	VBROADCASTSS 8(R9), Y8
 	VBLENDVPS    Y5, Y7, Y8, Y7
-	VCMPPS       $0x1e, 96(AX), Y6, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 128(AX), Y6, Y8
+	VCMPPS       $0x1e, 96(AX), Y6, Y9
+	VMOVUPS      32(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
 	VBLENDVPS    Y8, 64(AX), Y9, Y8
 	VMULPS       Y7, Y8, Y7
 	VROUNDPS     $0x08, Y7, Y7
@@ -2185,8 +2332,11 @@ l59:
 	VANDPS       Y7, Y9, Y7
 	VMINPS       Y8, Y6, Y6
 	VMULPS       64(AX), Y6, Y8
-	VMINPS       96(AX), Y6, Y6
-	VMULPS       384(SP), Y6, Y6
+	VMINPS       96(AX), Y6, Y9
+	VMULPS       512(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       128(AX), Y6, Y6
+	VMULPS       544(SP), Y6, Y6
 	VADDPS       Y6, Y8, Y6
 	VBROADCASTSS 12(R9), Y8
 	VBROADCASTSS 16(R9), Y9
@@ -2209,8 +2359,10 @@ l60:
 	VADDPS       32(SI), Y1, Y1
 	VMOVUPS      Y1, 32(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 96(AX), Y0, Y2
-	VMOVUPS      32(AX), Y4
+	VCMPPS       $0x1e, 128(AX), Y0, Y2
+	VCMPPS       $0x1e, 96(AX), Y0, Y4
+	VMOVUPS      32(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
 	VBLENDVPS    Y2, 64(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1

@@ -55,9 +55,9 @@ func randomField(seed uint64, features Features, n, degree int) (*Field, []Visit
 	}
 	f := NewField(sites, arcs, features)
 	for l := range Lanes {
-		f.Rate[l], f.Early[l], f.Turn[l], f.Reporting[l], f.Unit[l], f.Step[l] = 0.5+rng.Float32(), 1, 0.4, 1, unit, 1
+		f.Rate[l], f.Early[l], f.Wake[l], f.Reporting[l], f.Unit[l], f.Step[l] = 0.5+rng.Float32(), 1, 0.4, 1, unit, 1
 		f.MoveAge[l], f.Ceiling[l], f.Pull[l], f.Birth[l], f.Fewer[l], f.More[l] = 1, 6, 0.3, -1, -2, 2
-		f.Late[l], f.Seeds[0][l], f.Seeds[1][l] = 1, rng.Uint32()|1, rng.Uint32()|1
+		f.Late[l], f.Fade[l], f.Seeds[0][l], f.Seeds[1][l] = 1, 1.1, rng.Uint32()|1, rng.Uint32()|1
 		if features&Phases != 0 {
 			f.Early[l], f.Late[l] = rng.Float32(), rng.Float32()
 		}

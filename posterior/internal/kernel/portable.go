@@ -14,14 +14,16 @@ type stint struct{ age, span float32 }
 
 // exposure is how much of a unit rate an edge has borne after this long.
 func (p *Params) exposure(l int, time float32) float32 {
-	return float32(p.Late[l]*time) + float32(min(time, p.Turn[l])*(p.Early[l]-p.Late[l]))
+	return float32(p.Late[l]*time) + float32(min(time, p.Wake[l])*(p.Early[l]-1)) + float32(min(time, p.Fade[l])*(1-p.Late[l]))
 }
 
 // strength is the part of a full hazard that a node of this age brings.
 func (p *Params) strength(l int, full, age float32) float32 {
 	share := p.Early[l]
-	if age > p.Turn[l] {
+	if age > p.Fade[l] {
 		share = p.Late[l]
+	} else if age > p.Wake[l] {
+		share = 1
 	}
 	return float32(float32(full*share)+Whole) - Whole
 }
@@ -50,6 +52,8 @@ type move struct {
 
 	hazard    float32 // the node's own, afterwards
 	ratio     float32 // of the factors
+	cost      float32 // the rise in all that is exponential
+	pace      float32 // afterwards
 	exposure  float32
 	sources   int32
 	sourceAge float32
@@ -75,27 +79,37 @@ func (f *Field) sweep(visits []Visit) {
 }
 
 func (f *Field) update(l int, visit Visit) {
-	node, site := &f.Nodes[visit.Node], &f.Sites[visit.Node]
-	arcs := f.Arcs[site.First:site.End]
-	m := move{from: stint{node.Age[l], node.Span[l]}, step: visit.Step * f.Step[l], ratio: 1}
+	node := &f.Nodes[visit.Node]
+	m := move{from: stint{node.Age[l], node.Span[l]}, step: visit.Step * f.Step[l]}
 	shift := float32(m.step*uniform(&f.Seeds[0][l])) * node.Heading[l]
 	m.to = stint{max(m.from.age+float32(shift*f.MoveAge[l]), 0), m.from.span + float32(shift*f.MoveSpan[l])}
 	luck := uniform(&f.Seeds[1][l])
-	if f.allowed(l, site, &m) {
-		f.weighNeighbours(l, arcs, &m)
-		cost := f.weighSelf(l, site, node.Hazard[l], &m)
-		pace := f.Pace[l] + (f.strength(l, site.Pace, m.to.age) - f.strength(l, site.Pace, m.from.age))
-		ratio, born := float32(m.ratio*(pace/f.Pace[l])), float32(m.sources)
-		if born >= f.Fewer[l] && born <= f.More[l] && ratio > 1.0/RatioLimit && ratio < RatioLimit && ratio > luck*exponential(cost) {
-			node.Age[l], node.Span[l], node.Hazard[l] = m.to.age, m.to.span, m.hazard
-			f.Pace[l], f.Fewer[l], f.More[l] = pace, f.Fewer[l]-born, f.More[l]-born
-			for i := range arcs {
-				f.Nodes[arcs[i].Node].Hazard[l] = f.scratch[i][l]
-			}
-			return
-		}
+	allowed, born := f.weigh(l, visit.Node, &m), float32(m.sources)
+	if allowed && born >= f.Fewer[l] && born <= f.More[l] && m.ratio > luck*exponential(m.cost) {
+		f.commit(l, visit.Node, &m)
+		f.Fewer[l], f.More[l] = f.Fewer[l]-born, f.More[l]-born
+	} else {
+		node.Heading[l] = -node.Heading[l]
 	}
-	node.Heading[l] = -node.Heading[l]
+}
+
+// weigh works out what a move changes, and reports whether it may be made.
+func (f *Field) weigh(l int, v int32, m *move) bool {
+	site := &f.Sites[v]
+	m.ratio = 1
+	f.weighNeighbours(l, f.Arcs[site.First:site.End], m)
+	f.weighSelf(l, site, f.Nodes[v].Hazard[l], m)
+	m.pace = f.Pace[l] + (f.strength(l, site.Pace, m.to.age) - f.strength(l, site.Pace, m.from.age))
+	m.ratio *= m.pace / f.Pace[l]
+	return f.allowed(l, site, m) && m.ratio > 1.0/RatioLimit && m.ratio < RatioLimit
+}
+
+func (f *Field) commit(l int, v int32, m *move) {
+	node, site := &f.Nodes[v], &f.Sites[v]
+	node.Age[l], node.Span[l], node.Hazard[l], f.Pace[l] = m.to.age, m.to.span, m.hazard, m.pace
+	for i, arc := range f.Arcs[site.First:site.End] {
+		f.Nodes[arc.Node].Hazard[l] = f.scratch[i][l]
+	}
 }
 
 // allowed reports whether the evidence permits the move.
@@ -121,9 +135,8 @@ func (f *Field) weighNeighbours(l int, arcs []Arc, m *move) {
 	}
 }
 
-// weighSelf adds the node's own factor to the move, and returns the rise in
-// all that is exponential in the density.
-func (f *Field) weighSelf(l int, site *Site, hazard float32, m *move) (cost float32) {
+// weighSelf adds the node's own factor to the move, and finds its cost.
+func (f *Field) weighSelf(l int, site *Site, hazard float32, m *move) {
 	// A step from age zero lands anywhere up to its length, but a step back
 	// from y gets there only with the chance (step − y)/step.
 	missed := 1 - float32(site.Watched*f.Reporting[l])
@@ -139,11 +152,11 @@ func (f *Field) weighSelf(l int, site *Site, hazard float32, m *move) (cost floa
 
 	border := site.Border - float32(site.Quiet*(1-f.Reporting[l]))
 	exposed := f.exposure(l, min(m.to.age, m.to.span)) - f.exposure(l, min(m.from.age, m.from.span))
-	cost = float32(f.Rate[l] * (m.exposure + float32(border*exposed)))
+	cost := float32(f.Rate[l] * (m.exposure + float32(border*exposed)))
 	aged := m.to.age - m.from.age
 	cost += float32(float32(site.Timed*f.Prompt[l]) * aged)
 	cost += float32(f.Recovery[l] * (float32(site.Ill*aged) + float32(site.Ends*(m.to.span-m.from.span))))
-	return cost - (float32(f.Pull[l]*m.sourceAge) + float32(f.Birth[l]*float32(m.sources)))
+	m.cost = cost - (float32(f.Pull[l]*m.sourceAge) + float32(f.Birth[l]*float32(m.sources)))
 }
 
 func (f *Field) measure(first, end int, t *Totals) {

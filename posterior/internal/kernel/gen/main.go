@@ -29,7 +29,7 @@ type emitter struct {
 
 	params              record
 	nodes, sites, arcs  reg.Register
-	excess              vec // Early − Late
+	held, spent         vec // Early − 1 and 1 − Late
 	earlyUnit, lateUnit vec
 }
 
@@ -45,7 +45,7 @@ func variants(body func(*emitter)) {
 			params: recordAt[kernel.Params](build.Load(build.Param("p"), build.GP64())),
 			nodes:  array("nodes"), sites: array("sites"), arcs: array("arcs"),
 		}
-		e.excess = spill(sub(e.param("Early"), e.param("Late")))
+		e.held, e.spent = spill(sub(e.param("Early"), number(1))), spill(sub(number(1), e.param("Late")))
 		e.lateUnit = spill(round(mul(e.param("Unit"), e.param("Late"))))
 		e.earlyUnit = spill(round(mul(e.param("Unit"), e.param("Early"))))
 		body(e)
@@ -73,7 +73,7 @@ func (e *emitter) exposure(time vec) vec {
 	if !e.phases {
 		return time
 	}
-	return add(mul(time, e.param("Late")), mul(least(time, e.param("Turn")), e.excess))
+	return add(add(mul(time, e.param("Late")), mul(least(time, e.param("Wake")), e.held)), mul(least(time, e.param("Fade")), e.spent))
 }
 
 // borderExposure is the exposure of an edge to a node that stays healthy.
@@ -84,8 +84,13 @@ func (e *emitter) borderExposure(s stint) vec {
 	return e.exposure(s.age)
 }
 
+// byPhase picks the value for the phase of this age.
+func (e *emitter) byPhase(age, early, whole, late vec) vec {
+	return pick(above(age, e.param("Fade")), late, pick(above(age, e.param("Wake")), whole, early))
+}
+
 func (e *emitter) strength(full, age vec) vec {
-	return round(mul(pick(above(age, e.param("Turn")), e.param("Late"), e.param("Early")), full))
+	return round(mul(e.byPhase(age, e.param("Early"), number(1), e.param("Late")), full))
 }
 
 // edge returns the exposure, and the hazard that the older end brings the younger.
@@ -96,7 +101,7 @@ func (e *emitter) edge(arc record, v, u stint) (exposure, hazard vec) {
 	case e.weights:
 		hazard = e.strength(pick(inward, arc.each("In"), arc.each("Out")), gap)
 	case e.phases:
-		hazard = pick(atMost(gap, e.param("Turn")), e.earlyUnit, e.lateUnit)
+		hazard = e.byPhase(gap, e.earlyUnit, e.param("Unit"), e.lateUnit)
 	default:
 		hazard = e.param("Unit")
 	}

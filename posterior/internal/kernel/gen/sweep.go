@@ -12,6 +12,7 @@ type move struct {
 	step     vec
 
 	hazard, ratio, exposure, sources, sourceAge vec // accumulators
+	cost, pace                                  vec
 }
 
 // factor counts the lanes of the mask as sources, with the given sign.
@@ -31,36 +32,47 @@ func (e *emitter) sweep() {
 	loop(visit, arrayEnd[kernel.Visit]("visits"), func() { e.update(visit) })
 }
 
-func (e *emitter) update(visit record) {
-	node, site := element[kernel.Node](e.nodes, visit.field("Node")), element[kernel.Site](e.sites, visit.field("Node"))
-	m := e.propose(visit, node)
-	e.weighNeighbours(site, m)
-	cost := e.weighSelf(site, node, m)
-	ratio, born := m.ratio, toFloat(m.sources)
-	var pace vec
-	if e.phases {
-		full := site.each("Pace")
-		pace = add(sub(e.strength(full, m.to.age), e.strength(full, m.from.age)), e.param("Pace"))
-		ratio = mul(ratio, div(pace, e.param("Pace")))
-	}
-	accept := and(e.allowed(site, m), and(atLeast(born, e.param("Fewer")), atMost(born, e.param("More"))))
-	accept = and(accept, and(above(ratio, number(1.0/kernel.RatioLimit)), below(ratio, number(kernel.RatioLimit))))
-	accept = and(accept, above(ratio, mul(exponential(cost), uniform(e.param("Seeds").Offset(32)))))
+func (e *emitter) visited(visit record) (node, site record) {
+	return element[kernel.Node](e.nodes, visit.field("Node")), element[kernel.Site](e.sites, visit.field("Node"))
+}
 
-	commit := func(x vec, to operand.Mem) { store(pick(accept, x, to), to) }
-	commit(m.to.age, node.field("Age"))
-	commit(m.hazard, node.field("Hazard"))
-	if e.recovery {
-		commit(m.to.span, node.field("Span"))
-	}
-	if e.phases {
-		commit(pace, e.param("Pace"))
-	}
+func (e *emitter) update(visit record) {
+	node, site := e.visited(visit)
+	m := e.propose(visit, node)
+	accept := e.weigh(site, node, m)
+	born := toFloat(m.sources)
+	accept = and(accept, and(atLeast(born, e.param("Fewer")), atMost(born, e.param("More"))))
+	accept = and(accept, above(m.ratio, mul(exponential(m.cost), uniform(e.param("Seeds").Offset(32)))))
 	born = and(accept, born)
 	store(sub(e.param("Fewer"), born), e.param("Fewer"))
 	store(sub(e.param("More"), born), e.param("More"))
 	store(xor(unless(accept, bits(1<<31)), node.field("Heading")), node.field("Heading"))
-	e.eachProposed(site, func(_, other record, proposed operand.Mem) { commit(proposed, other.field("Hazard")) })
+	e.commit(site, node, m, func(x vec, to operand.Mem) { store(pick(accept, x, to), to) })
+}
+
+func (e *emitter) weigh(site, node record, m *move) (allowed vec) {
+	zero := func() vec { return clone(number(0)) }
+	m.hazard, m.ratio, m.exposure, m.sources, m.sourceAge = zero(), clone(number(1)), zero(), zero(), zero()
+	e.weighNeighbours(site, m)
+	m.cost = e.weighSelf(site, node, m)
+	if e.phases {
+		full := site.each("Pace")
+		m.pace = add(sub(e.strength(full, m.to.age), e.strength(full, m.from.age)), e.param("Pace"))
+		m.ratio = mul(m.ratio, div(m.pace, e.param("Pace")))
+	}
+	return and(e.allowed(site, m), and(above(m.ratio, number(1.0/kernel.RatioLimit)), below(m.ratio, number(kernel.RatioLimit))))
+}
+
+func (e *emitter) commit(site, node record, m *move, set func(x vec, to operand.Mem)) {
+	set(m.to.age, node.field("Age"))
+	set(m.hazard, node.field("Hazard"))
+	if e.recovery {
+		set(m.to.span, node.field("Span"))
+	}
+	if e.phases {
+		set(m.pace, e.param("Pace"))
+	}
+	e.eachProposed(site, func(_, other record, proposed operand.Mem) { set(proposed, other.field("Hazard")) })
 }
 
 func (e *emitter) propose(visit, node record) *move {
@@ -75,8 +87,6 @@ func (e *emitter) propose(visit, node record) *move {
 	if e.partial {
 		m.step, m.to.age = spill(step), most(m.to.age, number(0))
 	}
-	zero := func() vec { return clone(number(0)) }
-	m.hazard, m.ratio, m.exposure, m.sources, m.sourceAge = zero(), clone(number(1)), zero(), zero(), zero()
 	return m
 }
 

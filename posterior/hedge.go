@@ -1,0 +1,64 @@
+package posterior
+
+import "github.com/wellspring-net/wellspring/belief"
+
+// hedge is the shares of the probability that go to two spreads which the
+// chains cannot sample. Once either has ended, its likelihood has a closed form
+// on an undirected network: after a cascade every case is as likely as any
+// other to have been the source, and after linear thresholds each is likely in
+// proportion to its degree.
+type hedge struct{ stalled, thresholds float64 }
+
+// Chains leave the prior on waning slowly, and a spread that wanes is noticed
+// only if it happened to go far. So they understate the evidence that it has
+// stalled, and whatever they do find beyond the prior is multiplied.
+const (
+	stallNoise  = 0.03 // the excess that sampling error alone may give
+	stallGain   = 3.5
+	mostStalled = 0.6
+)
+
+// Chains are slow to find that a hub was a missed case, and until they do it
+// seems to have resisted. So each missed case counts this much against both spreads.
+const missedDoubt = 0.6
+
+// hedges reports whether the options and the evidence leave those spreads open.
+func (m *model) hedges() bool { return m.phased() && !m.inRounds() && m.timed == 0 }
+
+func (m *model) chooseHedge(found *fit) hedge {
+	h := hedge{thresholds: m.thresholds}
+	if m.attention != nil {
+		h.thresholds = found.chanceOfThresholds()
+	}
+	if m.hedges() {
+		stalled := stallGain * (found.waning - chanceWaning - chanceBoth - stallNoise - missedDoubt*(1-found.reporting))
+		h.stalled = (1 - h.thresholds) * min(max(stalled, 0), mostStalled)
+	}
+	return h
+}
+
+// applyHedge shares out anew that much of the probability of the cases that
+// could be each source.
+func (m *model) applyHedge(b *belief.Belief, h hedge) {
+	for _, sites := range m.origins {
+		var cases []int32
+		var degrees []float64
+		var flat, byDegree float64
+		for _, v := range sites {
+			if degree := m.outRate(m.inner.Nodes[v]); int(v) < len(m.cases) && degree > 0 {
+				cases, degrees = append(cases, v), append(degrees, degree)
+				flat, byDegree = flat+m.weight[v], byDegree+m.weight[v]*degree
+			}
+		}
+		for _, chances := range [][]float64{b.Probability, b.Halves[0], b.Halves[1]} {
+			held := 0.0
+			for _, v := range cases {
+				held += chances[v]
+			}
+			for i, v := range cases {
+				chances[v] *= 1 - h.stalled - h.thresholds
+				chances[v] += held * m.weight[v] * (h.stalled/flat + h.thresholds*degrees[i]/byDegree)
+			}
+		}
+	}
+}
