@@ -38,7 +38,8 @@ type drawing struct {
 
 func (d *drawing) Draw() Draw { return Draw{Sources: d.now} }
 
-func (d *drawing) Advance(t *Tally) {
+func (d *drawing) Advance(groups []Tally) {
+	t := &groups[0]
 	d.now = d.next()
 	for _, v := range d.now {
 		t.Chance[v]++
@@ -48,7 +49,7 @@ func (d *drawing) Advance(t *Tally) {
 
 func sampled(t *testing.T, draw func(chain int, rng *rand.Rand) []int32) *estimate.Estimate {
 	p, space := onPath(40)
-	b, err := Sample(t.Context(), p, Plan{Candidates: 40, Chains: 4, Least: 100, Most: 3000, Tolerance: 0.05}, func(chain int) Bundle {
+	b, err := Sample(t.Context(), p, Plan{Candidates: 40, Bundles: 4, Groups: 1, Least: 100, Most: 3000, Tolerance: 0.05}, func(chain int) Bundle {
 		rng := random.New(1, uint64(chain))
 		return &drawing{next: func() []int32 { return draw(chain, rng) }}
 	})

@@ -10,11 +10,11 @@ import (
 )
 
 // Bundle is one or more Markov chains that move together. Each state includes a
-// set of sources, and may carry a weight. A bundle counts as one chain of a plan.
+// set of sources, and may carry a weight.
 type Bundle interface {
-	// Advance moves the chains on, and adds their states to the tally. It should
-	// take well under a second.
-	Advance(t *Tally)
+	// Advance moves the chains on, and adds the states of each group of them
+	// to its own tally. It should take well under a second.
+	Advance(groups []Tally)
 
 	// Draw returns a copy of the current sources of one of the chains.
 	Draw() Draw
@@ -35,18 +35,22 @@ func (t *Tally) Count(sources int, weight float64) {
 // Plan says how long to sample. It counts sweeps, never time.
 type Plan struct {
 	Candidates int
-	Chains     int     // an even number
-	Least      int     // sweeps that each chain makes before the first comparison
-	Most       int     // sweeps that each chain may make
+	Bundles    int     // an even number
+	Groups     int     // of independent chains in each bundle
+	Least      int     // sweeps that each bundle makes before the first comparison
+	Most       int     // sweeps that each bundle may make
 	Tolerance  float64 // the disagreement at which the chains agree
+
+	// Review, if set, is called between legs, while no chain is moving.
+	Review func(sweeps int)
 }
 
-// drawsPerLeg bounds the draws that a chain keeps from one leg.
-const drawsPerLeg = 128
+// drawsPerLeg bounds the draws that all bundles keep from one leg.
+const drawsPerLeg = 512
 
-// leg is what one chain learned in one stretch of sweeps.
+// leg is what one bundle learned in one stretch of sweeps.
 type leg struct {
-	Tally
+	groups []Tally
 	sweeps int
 	draws  []Draw
 }
@@ -56,16 +60,16 @@ type leg struct {
 // first fifth of the sweeps is left out as warm-up. They should begin from
 // scattered states, or their agreement says little.
 func Sample(ctx context.Context, p *estimate.Problem, plan Plan, start func(bundle int) Bundle) (*Belief, error) {
-	chains, legs := make([]Bundle, plan.Chains), make([][]leg, plan.Chains)
+	bundles, legs := make([]Bundle, plan.Bundles), make([][]leg, plan.Bundles)
 	plan.Most = max(plan.Most, 2)
 	plan.Least = min(max(plan.Least, 2), plan.Most)
 	for done, lengths := 0, []int{max(plan.Least/5, 1), plan.Least - max(plan.Least/5, 1)}; ; {
-		err := parallel.Each(ctx, p.Threads, plan.Chains, func(_, c int) error {
-			if chains[c] == nil {
-				chains[c] = start(c)
+		err := parallel.Each(ctx, p.Threads, plan.Bundles, func(_, c int) error {
+			if bundles[c] == nil {
+				bundles[c] = start(c)
 			}
 			for _, sweeps := range lengths {
-				l, err := runLeg(ctx, chains[c], plan.Candidates, sweeps)
+				l, err := runLeg(ctx, bundles[c], &plan, sweeps)
 				if err != nil {
 					return err
 				}
@@ -85,22 +89,28 @@ func Sample(ctx context.Context, p *estimate.Problem, plan Plan, start func(bund
 		if b.Convergence.Converged || done >= plan.Most {
 			return b, nil
 		}
+		if plan.Review != nil {
+			plan.Review(done)
+		}
 		lengths = []int{min(max(done/3, 1), plan.Most-done)}
 	}
 }
 
-func runLeg(ctx context.Context, chain Bundle, candidates, sweeps int) (leg, error) {
-	l := leg{sweeps: sweeps, Tally: Tally{Chance: make([]float64, candidates)}}
-	stride := (sweeps + drawsPerLeg - 1) / drawsPerLeg
+func runLeg(ctx context.Context, bundle Bundle, plan *Plan, sweeps int) (leg, error) {
+	l := leg{sweeps: sweeps, groups: make([]Tally, plan.Groups)}
+	for g := range l.groups {
+		l.groups[g].Chance = make([]float64, plan.Candidates)
+	}
+	stride := (sweeps*plan.Bundles + drawsPerLeg - 1) / drawsPerLeg
 	for i := range sweeps {
 		select {
 		case <-ctx.Done():
 			return l, ctx.Err()
 		default:
 		}
-		chain.Advance(&l.Tally)
+		bundle.Advance(l.groups)
 		if i%stride == 0 {
-			l.draws = append(l.draws, chain.Draw())
+			l.draws = append(l.draws, bundle.Draw())
 		}
 	}
 	return l, nil
@@ -116,17 +126,22 @@ func pool(legs [][]leg, done int) *Belief {
 	for first+1 < len(legs[0]) && 5*(skipped+legs[0][first].sweeps) <= done {
 		first, skipped = first+1, skipped+legs[0][first].sweeps
 	}
-	n := len(legs[0][0].Chance)
-	b, own, counts := &Belief{Probability: make([]float64, n)}, make([][]float64, len(legs)), make([][]float64, len(legs))
-	for c, chain := range legs {
+	// Groups are numbered bundle by bundle in turn, so that the even ones and
+	// the odd ones share no bundle.
+	n, groups := len(legs[0][0].groups[0].Chance), len(legs)*len(legs[0][0].groups)
+	b, own, counts := &Belief{Probability: make([]float64, n)}, make([][]float64, groups), make([][]float64, groups)
+	for c := range own {
 		own[c] = make([]float64, n)
-		for _, l := range chain[first:] {
-			floats.Add(own[c], l.Chance)
-			b.Count = grown(b.Count, len(l.count))
-			floats.Add(b.Count[:len(l.count)], l.count)
-			counts[c] = grown(counts[c], len(l.count))
-			floats.Add(counts[c][:len(l.count)], l.count)
-			b.Draws = append(b.Draws, l.draws...)
+		for _, l := range legs[c%len(legs)][first:] {
+			t := &l.groups[c/len(legs)]
+			floats.Add(own[c], t.Chance)
+			b.Count = grown(b.Count, len(t.count))
+			floats.Add(b.Count[:len(t.count)], t.count)
+			counts[c] = grown(counts[c], len(t.count))
+			floats.Add(counts[c][:len(t.count)], t.count)
+			if c < len(legs) {
+				b.Draws = append(b.Draws, l.draws...)
+			}
 		}
 	}
 	// Conditional probabilities add up to the expected number of sources
@@ -144,7 +159,7 @@ func pool(legs [][]leg, done int) *Belief {
 		floats.AddScaled(b.Probability, 0.5, half)
 	}
 	b.Convergence = &estimate.Convergence{
-		Chains: len(legs), Sweeps: done,
+		Chains: len(own), Sweeps: done,
 		Disagreement: max(disagreement(own), disagreement(counts)),
 	}
 	return b

@@ -157,7 +157,8 @@ func (c *chain) either(times int, move, reverse func()) {
 }
 
 // Advance implements belief.Bundle.
-func (c *chain) Advance(t *belief.Tally) {
+func (c *chain) Advance(groups []belief.Tally) {
+	t := &groups[0]
 	// A chain that never counts again still has an answer.
 	const trace = 1e-12
 	t.Count(len(c.last.Sources), trace)

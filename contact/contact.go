@@ -113,7 +113,7 @@ func (m *model) plan(trials []*trial) belief.Plan {
 	// Where sweeps are cheap, it is worth going on for a closer agreement.
 	closeness := min(max(1500*m.Effort/float64(sweeps(mostWork)), closest), tolerance)
 	return belief.Plan{
-		Candidates: len(m.suspects), Chains: chains, Tolerance: closeness / math.Sqrt(max(m.Effort, 1)),
+		Candidates: len(m.suspects), Bundles: chains, Groups: 1, Tolerance: closeness / math.Sqrt(max(m.Effort, 1)),
 		Least: max(int(m.Effort*leastSweeps), sweeps(leastWork)), Most: max(sweeps(mostWork), fewestSweeps),
 	}
 }

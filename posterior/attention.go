@@ -67,13 +67,15 @@ func (b *bundle) weighAttention() {
 }
 
 // thresholdOdds is the prior odds of that model.
-const thresholdOdds = 0.1
+const thresholdOdds = 0.2
 
-// chanceOfThresholds is its posterior probability. The mean likelihood ratio
-// over the chains' states estimates its Bayes factor.
+// chanceOfThresholds is its posterior probability, as far as that is due to the
+// evidence. The mean likelihood ratio over the chains' states estimates its Bayes
+// factor. Where degrees are alike it is the same model, and the factor is 1.
 func (t *fit) chanceOfThresholds() float64 {
 	if len(t.heeding) == 0 {
 		return 0
 	}
-	return 1 / (1 + float64(len(t.heeding))*math.Exp(-floats.LogSumExp(t.heeding))/thresholdOdds)
+	factor := math.Exp(floats.LogSumExp(t.heeding)) / float64(len(t.heeding))
+	return 1 - 1/(1+thresholdOdds*max(factor-1, 0))
 }

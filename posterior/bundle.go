@@ -2,8 +2,6 @@ package posterior
 
 import (
 	"context"
-	"encoding/binary"
-	"math"
 	"math/bits"
 	"math/rand/v2"
 
@@ -17,18 +15,21 @@ type bundle struct {
 	field *kernel.Field
 	rng   *rand.Rand
 	lanes [kernel.Lanes]lane
-	marks []byte
+	marks []uint16
 	cycle schedule
 
-	sweeps, drawn int
-	bonus         float64 // added to the log chance of another source, during warm-up
-	fit           fit
+	sweeps, drawn, phaseSteps int
+	bonus                     float64 // added to the log chance of another source, during warm-up
+	phasesMove                bool
+	content                   bool // with as few sources as there can be, so that it seldom offers another
+	fit                       fit
 }
 
 // lane is the part of one chain's state that the kernel does not hold.
 type lane struct {
 	parameters
 	sums     sums
+	headings [4]float64 // of the steps in its phases
 	sources  []int32
 	together bool // whether its sources start at about the same time
 }
@@ -42,9 +43,10 @@ const agePeriod = 32
 
 // newBundle starts chains from scattered states, and warms them up.
 func newBundle(ctx context.Context, m *model, rng *rand.Rand) *bundle {
-	b := &bundle{model: m, rng: rng, field: kernel.NewField(m.sites, m.arcs, m.features), marks: make([]byte, len(m.sites)+8)}
+	b := &bundle{model: m, rng: rng, field: kernel.NewField(m.sites, m.arcs, m.features), marks: make([]uint16, len(m.sites)), phasesMove: m.phased()}
 	for l := range b.lanes {
 		b.lanes[l].parameters = m.initialParameters(rng)
+		b.lanes[l].headings = [4]float64{1, -1, 1, -1}
 		b.scatter(l)
 		b.field.Unit[l] = float32(m.units[0])
 		b.load(l, &b.lanes[l].parameters)
@@ -111,11 +113,10 @@ func (b *bundle) findSources() {
 	for l := range b.lanes {
 		b.lanes[l].sources = b.lanes[l].sources[:0]
 	}
-	for first := 0; first < len(b.model.sites); first += 8 {
-		for word := binary.LittleEndian.Uint64(b.marks[first:]); word != 0; word &= word - 1 {
-			bit := bits.TrailingZeros64(word)
-			ln := &b.lanes[bit%8]
-			ln.sources = append(ln.sources, int32(first+bit/8))
+	for v, lanes := range b.marks {
+		for ; lanes != 0; lanes &= lanes - 1 {
+			ln := &b.lanes[bits.TrailingZeros16(lanes)]
+			ln.sources = append(ln.sources, int32(v))
 		}
 	}
 }
@@ -137,10 +138,10 @@ func (b *bundle) weight(l int) float64 {
 }
 
 // Advance implements belief.Bundle.
-func (b *bundle) Advance(t *belief.Tally) {
+func (b *bundle) Advance(groups []belief.Tally) {
 	b.sweep()
 	for l := range b.lanes {
-		weight := b.weight(l)
+		t, weight := &groups[l*groupCount/kernel.Lanes], b.weight(l)
 		if weight == 0 {
 			continue
 		}
@@ -154,10 +155,14 @@ func (b *bundle) Advance(t *belief.Tally) {
 				t.Chance[len(b.model.sites)+int(v)] += weight * odds / (1 + odds)
 			}
 		}
-		if b.sweeps%parameterPeriod == l%parameterPeriod {
-			b.fit.add(b, l, weight)
-		}
 	}
+	b.observe()
+}
+
+// observe adds to the fit, from one chain at a time.
+func (b *bundle) observe() {
+	l := b.sweeps % kernel.Lanes
+	b.fit.add(b, l, b.weight(l))
 	if b.sweeps%agePeriod == 0 {
 		b.fit.addAges(b)
 		if b.model.attention != nil {
@@ -189,7 +194,7 @@ func (b *bundle) clockTime(l int, v int32) float64 {
 func (b *bundle) firstAge(l int) (first, lags float64) {
 	for _, v := range b.lanes[l].sources {
 		age := float64(b.field.Nodes[v].Age[l])
-		first, lags = math.Max(first, age), lags-age
+		first, lags = max(first, age), lags-age
 	}
 	return first, lags + first*float64(len(b.lanes[l].sources))
 }

@@ -62,7 +62,7 @@ func TestSetsAreCalibrated(t *testing.T) {
 	}
 }
 
-// Plain SI holds the source of these spreads in two thirds of cases or fewer.
+// Plain SI holds the source of these spreads in 70% of cases or fewer.
 func TestSetsHoldUnderSpreadsThatStall(t *testing.T) {
 	needVectors(t)
 	const cases = 100
@@ -70,17 +70,16 @@ func TestSetsHoldUnderSpreadsThatStall(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	ring := graph.EdgeList{}
-	for v := range int32(300) {
-		ring.Add(v, (v+1)%300)
-		ring.Add(v, (v+3)%300)
+	sparse, err := generate.WattsStrogatz(2000, 4, 0.1, 2)
+	if err != nil {
+		t.Fatal(err)
 	}
 	for name, c := range map[string]struct {
 		g       *graph.Graph
 		process spread.Process
 	}{
 		"thresholds": {hubs.Build(), spread.Process{Model: spread.LT, Size: 20}},
-		"cascade":    {ring.Build(), spread.Process{Model: spread.IC, Rate: 0.5, Size: 30}},
+		"cascade":    {sparse.Build(), spread.Process{Model: spread.IC, Rate: 0.45, Size: 50}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -22,7 +22,7 @@ func (m *model) assumptions(found *fit) []string {
 		said = append(said, fmt.Sprintf("There are %d sources.", k))
 	}
 	if m.narrowed {
-		said = append(said, "With so many cases, a short first run chose among the models and numbers of sources that the options left open.")
+		said = append(said, "The evidence gave no sign of a latent period or of waning, so those models were dropped.")
 	}
 	if m.p.Prior != nil {
 		said = append(said, "Suspects were weighed by the given prior.")

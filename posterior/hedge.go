@@ -13,9 +13,12 @@ type hedge struct{ stalled, thresholds float64 }
 // only if it happened to go far. So they understate the evidence that it has
 // stalled, and whatever they do find beyond the prior is multiplied.
 const (
-	stallNoise  = 0.03 // the excess that sampling error alone may give
-	stallGain   = 3.5
-	mostStalled = 0.6
+	stallNoise  = 0.15 // the excess that a steady spread may give by chance
+	stallGain   = 8
+	mostStalled = 0.8
+
+	// A stalled spread looks less like rounds than a steady one does.
+	latentDoubt = 0.4
 )
 
 // Chains are slow to find that a hub was a missed case, and until they do it
@@ -25,14 +28,16 @@ const missedDoubt = 0.6
 // hedges reports whether the options and the evidence leave those spreads open.
 func (m *model) hedges() bool { return m.phased() && !m.inRounds() && m.timed == 0 }
 
+// stalling is the sign that a spread has stalled, less what the prior and missed
+// cases account for.
+func (t *fit) stalling() float64 {
+	return t.waning - chanceWaning - chanceBoth - latentDoubt*(t.latent-chanceLatent) - missedDoubt*(1-t.reporting)
+}
+
 func (m *model) chooseHedge(found *fit) hedge {
-	h := hedge{thresholds: m.thresholds}
-	if m.attention != nil {
-		h.thresholds = found.chanceOfThresholds()
-	}
+	h := hedge{thresholds: found.chanceOfThresholds()}
 	if m.hedges() {
-		stalled := stallGain * (found.waning - chanceWaning - chanceBoth - stallNoise - missedDoubt*(1-found.reporting))
-		h.stalled = (1 - h.thresholds) * min(max(stalled, 0), mostStalled)
+		h.stalled = (1 - h.thresholds) * min(max(stallGain*(found.stalling()-stallNoise), 0), mostStalled)
 	}
 	return h
 }

@@ -97,6 +97,9 @@ func (b *bundle) logDensity(l int, p *parameters, s *sums) float64 {
 	} else if m.infersReporting() && s.missed > 0 {
 		return math.Inf(-1)
 	}
+	if b.phasesMove {
+		density += m.logPhasePrior(&p.phases, p.rate)
+	}
 	return density + m.logPrior(p)
 }
 
@@ -139,11 +142,8 @@ func (b *bundle) updateParameters() {
 			b.redrawIdleSpans(l)
 		}
 	}
-	if m.phased() {
-		for range 2 {
-			b.updatePhases(&density)
-		}
-		b.measure()
+	if b.phasesMove {
+		b.updatePhases(&density)
 	}
 }
 

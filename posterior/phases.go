@@ -91,16 +91,42 @@ func (m *model) phasePriors() (wait, burst logNormal) {
 	return wait, burst
 }
 
-// initialPhases scatters chains over the models, and starts the lengths in the middle.
-func (m *model) initialPhases(rng *rand.Rand) phases {
+// initialPhases picks the model at this quantile of the prior, and starts the
+// lengths in the middle.
+func (m *model) initialPhases(rng *rand.Rand, kind float64) phases {
 	early, late := m.phaseRanges()
 	wait, burst := m.phasePriors()
-	kind := rng.Float64()
 	return phases{
 		early: early.draw(rng, kind < chanceLatent+chanceBoth),
 		late:  late.draw(rng, kind >= chanceLatent && kind < chanceLatent+chanceBoth+chanceWaning),
 		wait:  math.Log(wait.median), burst: math.Log(burst.median),
 	}
+}
+
+// choosesPhases reports whether a steady rate is one model among others.
+func (m *model) choosesPhases() bool { return m.model == spread.Auto && m.turn == 0 }
+
+// holdSteady fixes every chain at a steady rate, for which the kernel is quicker.
+func (b *bundle) holdSteady() {
+	for l := range b.lanes {
+		b.lanes[l].early, b.lanes[l].late = 0, 0
+		b.load(l, &b.lanes[l].parameters)
+	}
+	b.field, b.phasesMove = b.field.With(b.model.sites, b.model.arcs, b.model.features&^kernel.Phases), false
+	b.remeasure()
+}
+
+// scatterPhases shares the chains among the models in proportion to the prior.
+func (b *bundle) scatterPhases() {
+	m, offset := b.model, b.rng.Float64()
+	for l := range b.lanes {
+		ln := &b.lanes[l]
+		ln.phases = m.initialPhases(b.rng, (float64(l)+offset)/kernel.Lanes)
+		ln.wait, ln.burst = ln.wait-ln.rate, ln.burst-ln.rate
+		b.load(l, &ln.parameters)
+	}
+	b.field, b.phasesMove = b.field.With(m.sites, m.arcs, m.features), true
+	b.remeasure()
 }
 
 // logPhasePrior is the log prior density of the phases, up to a constant.
@@ -127,37 +153,43 @@ func (p *phases) load(f *kernel.Field, l int) {
 	f.Wake[l] = min(f.Wake[l], f.Fade[l])
 }
 
-// updatePhases proposes other phases to every chain. That changes the hazards,
-// which are left to be measured again.
+// phaseTurns is the order in which early, late, wait and burst take steps.
+var phaseTurns = []int{0, 1, 2, 1, 0, 1, 3, 1}
+
+// updatePhases makes a few steps in every chain. Like an age, each value goes
+// on in one direction until a step is refused.
 func (b *bundle) updatePhases(density *[kernel.Lanes]float64) {
 	var proposed [kernel.Lanes]parameters
-	spread := 1 / math.Sqrt(float64(len(b.model.cases)))
+	scale := 1.5 / math.Sqrt(float64(len(b.model.cases)))
+	for range len(phaseTurns) / 2 {
+		b.phaseSteps++
+		which := phaseTurns[b.phaseSteps%len(phaseTurns)]
+		for l := range b.lanes {
+			p, u := &proposed[l], b.rng.Float64()
+			*p = b.lanes[l].parameters
+			step := scale * (1 + 7*u*u) * b.lanes[l].headings[which]
+			if which >= 2 {
+				step /= 4
+			}
+			*[...]*float64{&p.early, &p.late, &p.wait, &p.burst}[which] += step
+			p.phases.load(b.field, l)
+		}
+		for l, s := range b.measure() {
+			ln, p := &b.lanes[l], &proposed[l]
+			if !b.model.knownRate() && s.exposure > 0 && ln.sums.exposure > 0 { // keep the expected number of cases
+				p.rate += math.Log(ln.sums.borne(p) / s.borne(p))
+			}
+			if after := b.logDensity(l, p, &s); s.sources == ln.sums.sources && after-density[l] > -b.rng.ExpFloat64() {
+				ln.parameters, ln.sums, density[l] = *p, s, after
+			} else {
+				ln.headings[which] *= -1
+			}
+		}
+	}
 	for l := range b.lanes {
-		p := &proposed[l]
-		*p = b.lanes[l].parameters
-		step := 1.5 * spread * math.Exp2(3*b.rng.Float64()) * b.rng.NormFloat64()
-		switch b.rng.IntN(6) {
-		case 0:
-			p.wait += step / 2
-		case 1:
-			p.burst += step / 2
-		case 2, 3:
-			p.early += 2 * step
-		default:
-			p.late += 2 * step
-		}
-		b.load(l, p)
+		b.load(l, &b.lanes[l].parameters)
 	}
-	for l, s := range b.measure() {
-		ln, p := &b.lanes[l], &proposed[l]
-		if !b.model.knownRate() && s.exposure > 0 && ln.sums.exposure > 0 { // keep the expected number of cases
-			p.rate += math.Log(ln.sums.borne(p) / s.borne(p))
-		}
-		if after := b.logDensity(l, p, &s); s.sources == ln.sums.sources && after-density[l] > -b.rng.ExpFloat64() {
-			ln.parameters, ln.sums, density[l] = *p, s, after
-		}
-		b.load(l, &ln.parameters)
-	}
+	b.measure()
 }
 
 // meanDelay is the mean time to cross a typical edge, on the kernel's clock.

@@ -40,9 +40,6 @@ func run(ctx context.Context, p *estimate.Problem) (*estimate.Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
-	if m, err = m.narrow(ctx); err != nil {
-		return nil, err
-	}
 	e, err := m.estimate(ctx)
 	if err == nil && p.Tree {
 		e.Tree, err = m.tree(ctx, e)

@@ -25,7 +25,7 @@ func (m *model) brisk() float64 { return min(1, 4*m.typicalAge) }
 
 // initialParameters scatters chains over the models, and starts the rest near the middle.
 func (m *model) initialParameters(rng *rand.Rand) parameters {
-	p := parameters{phases: m.initialPhases(rng), reporting: m.reporting, recovery: math.Log(recoveryMedian / m.brisk()), prompt: -math.Log(lagMedian * m.brisk())}
+	p := parameters{phases: m.initialPhases(rng, rng.Float64()), reporting: m.reporting, recovery: math.Log(recoveryMedian / m.brisk()), prompt: -math.Log(lagMedian * m.brisk())}
 	if m.knownRate() {
 		p.rate = math.Log(m.rate * m.typicalRate * m.unit)
 	}
@@ -53,9 +53,6 @@ func (m *model) logPrior(p *parameters) float64 {
 		deviation = 3
 	}
 	density := logNormal{1, deviation}.logDensity(p.rate)
-	if m.phased() {
-		density += m.logPhasePrior(&p.phases, p.rate)
-	}
 	if m.recovers() {
 		density += logNormal{recoveryMedian / m.brisk(), recoverySpread}.logDensity(p.recovery - p.rate)
 	}

@@ -16,7 +16,10 @@ import (
 
 const (
 	// bundleCount is fixed, so that the answer is the same on any number of threads.
-	bundleCount = 4
+	bundleCount = 2
+
+	// The chains of a bundle are tallied in this many groups, to compare them.
+	groupCount = 2
 
 	// tolerance is the disagreement between halves at which sampling stops.
 	// Two whole runs then differ by about three quarters of it.
@@ -45,12 +48,14 @@ func (m *model) warmUp() int {
 func (m *model) sample(ctx context.Context) (*belief.Belief, fit, error) {
 	plan := belief.Plan{
 		Candidates: len(m.sites) + len(m.outside),
-		Chains:     bundleCount,
+		Bundles:    bundleCount,
+		Groups:     groupCount,
 		Least:      int(relaxation(max(len(m.cases), 100)) * max(m.p.Effort, 1)),
 		Most:       int(mostSweeps(m.p, len(m.cases), m.sweepWork())) - m.warmUp(),
 		Tolerance:  tolerance / math.Sqrt(max(m.p.Effort, 1)),
 	}
-	bundles := make([]*bundle, plan.Chains)
+	bundles := make([]*bundle, plan.Bundles)
+	plan.Review = func(done int) { m.narrow(bundles, done) }
 	b, err := belief.Sample(ctx, m.p, plan, func(i int) belief.Bundle {
 		bundles[i] = newBundle(ctx, m, random.New(m.p.Seed, uint64(i)))
 		return bundles[i]
@@ -61,7 +66,7 @@ func (m *model) sample(ctx context.Context) (*belief.Belief, fit, error) {
 	if b.Count == nil {
 		return nil, fit{}, errors.New("no way was found for that many sources to have started this spread; change --sources or --prior")
 	}
-	b.Convergence.Chains *= kernel.Lanes
+	b.Convergence.Chains = plan.Bundles * kernel.Lanes
 	found := meanFit(bundles)
 	m.smooth(b, found.ages)
 	m.symmetrise(b)

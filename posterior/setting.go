@@ -28,8 +28,7 @@ type setting struct {
 	unwatched      bool    // unlisted nodes are unknown
 	judgedComplete bool    // reporting is 1 because the cases leave no room for less
 
-	narrowed   bool    // a short run has chosen among the models
-	thresholds float64 // the chance of linear thresholds that it found
+	narrowed bool // the chains have chosen SI from among the models
 
 	timed         int // how many reached nodes have a time
 	first, latest float64

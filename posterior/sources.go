@@ -39,13 +39,19 @@ func (b *bundle) logStarts(l int, together bool, rate float64) float64 {
 	return -(k-1)*math.Log(stagger) - lags/stagger - math.Log(k+decay*stagger) - decay*first
 }
 
+// contentOffers is the share of sweeps in which a content bundle may take on a source.
+const contentOffers = 0.15
+
 // openWindow sets the law of a chain's sources for one sweep, during which
 // their number may take one of two adjacent values.
 func (b *bundle) openWindow(l int) {
 	m, f, ln := b.model, b.field, &b.lanes[l]
 	k, rate := len(ln.sources), float64(f.Rate[l])
 	fewest := k - b.rng.IntN(2)
-	birth, open := m.logBirth(fewest)
+	birth, open := 0.0, false
+	if !b.content || b.rng.Float64() < contentOffers {
+		birth, open = m.logBirth(fewest)
+	}
 	if !open {
 		f.Fewer[l], f.More[l] = 0, 0
 	} else {

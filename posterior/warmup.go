@@ -17,29 +17,52 @@ const (
 func (b *bundle) warmUp(ctx context.Context) {
 	m, sweeps := b.model, b.model.warmUp()
 	b.cycle = newSchedule(m, nil, b.rng)
-	run := func(count int, going func() bool) {
-		for ; count > 0 && ctx.Err() == nil && going(); count-- {
-			if b.sweep(); b.sweeps%4 == 0 {
-				b.fit.addAges(b)
-			}
-		}
+	if m.choosesPhases() {
+		b.holdSteady()
 	}
-	always := func() bool { return true }
 	if m.mayHaveMerged() {
-		// A further source pays for itself only once its own spread has grown,
-		// so chains seldom find one unaided. It is offered cheaply for a while.
-		b.bonus = offer * max(0, -m.prior.LogAnother(1))
-		run(sweeps/2, always)
-		b.bonus, b.cycle = 0, newSchedule(m, b.fit.ages, b.rng)
-		// How long it then lasts is in proportion to the evidence for it.
-		run(trial*sweeps, func() bool { return len(b.split(true)) > kernel.Lanes/2 })
-		b.followMajority()
+		b.tryFurtherSource(ctx, sweeps)
 	} else {
-		run(sweeps/2, always)
+		b.run(ctx, sweeps/2)
 		b.cycle = newSchedule(m, b.fit.ages, b.rng)
 	}
-	run(sweeps/2, always)
+	if m.choosesPhases() {
+		b.scatterPhases()
+	}
+	b.run(ctx, sweeps/2)
 	b.cycle, b.fit = newSchedule(m, b.fit.ages, b.rng), fit{}
+	more, _ := b.split()
+	b.content = m.fewMissing && len(more) == 0
+}
+
+// run makes sweeps that count only towards the mean ages.
+func (b *bundle) run(ctx context.Context, sweeps int) {
+	for ; sweeps > 0 && ctx.Err() == nil; sweeps-- {
+		if b.sweep(); b.sweeps%8 == 0 {
+			b.fit.addAges(b)
+		}
+	}
+}
+
+// tryFurtherSource offers one cheaply for a while. It pays for itself only once
+// its own spread has grown, so chains seldom find one unaided. How long it then
+// lasts is in proportion to the evidence for it.
+func (b *bundle) tryFurtherSource(ctx context.Context, sweeps int) {
+	b.bonus = offer * max(0, -b.model.prior.LogAnother(1))
+	b.run(ctx, sweeps/2)
+	b.bonus, b.cycle = 0, newSchedule(b.model, b.fit.ages, b.rng)
+	for done, most := 0, trial*sweeps; ctx.Err() == nil; done++ {
+		// The share of chains that must hold on to it falls from 3/4 to 1/2.
+		held, lost := b.split()
+		if 4*most*len(held) <= kernel.Lanes*(3*most-done) {
+			b.follow(lost, held)
+			return
+		} else if done == most {
+			b.follow(held, lost)
+			return
+		}
+		b.run(ctx, 1)
+	}
 }
 
 // mayHaveMerged reports whether the prior gives a chance of even 1% that the
@@ -51,27 +74,25 @@ func (m *model) mayHaveMerged() bool {
 	return m.p.Sources == 0 && m.fewMissing && math.Log(near)+m.prior.LogAnother(len(m.origins)) > math.Log(0.01)
 }
 
-// split returns the chains that have more sources than they need, or the others.
-func (b *bundle) split(is bool) (lanes []int) {
+// split returns the chains that have more sources than they need, and the others.
+func (b *bundle) split() (more, fewest []int) {
+	more, fewest = make([]int, 0, kernel.Lanes), make([]int, 0, kernel.Lanes)
 	for l := range b.lanes {
-		if len(b.lanes[l].sources) > len(b.model.origins) == is {
-			lanes = append(lanes, l)
+		if len(b.lanes[l].sources) > len(b.model.origins) {
+			more = append(more, l)
+		} else {
+			fewest = append(fewest, l)
 		}
 	}
-	return lanes
+	return more, fewest
 }
 
-// followMajority restarts the chains that are in the minority on that from
-// copies of the others. A short run cannot weigh the two readings by how often
-// it passes between them. Bundles decide apart, so a close call shows as
-// disagreement.
-func (b *bundle) followMajority() {
-	most, few := b.split(false), b.split(true)
-	if len(few) > len(most) {
-		most, few = few, most
-	}
-	for i, to := range few {
-		from := most[i]
+// follow restarts some chains from copies of others. A short run cannot weigh
+// the two readings by how often it passes between them. Bundles decide apart, so
+// a close call shows as disagreement.
+func (b *bundle) follow(leaders, followers []int) {
+	for i, to := range followers {
+		from := leaders[i%len(leaders)]
 		for v := range b.field.Nodes {
 			node := &b.field.Nodes[v]
 			node.Age[to], node.Span[to] = node.Age[from], node.Span[from]

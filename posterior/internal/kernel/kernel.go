@@ -1,5 +1,5 @@
 // Package kernel is the inner loop of the posterior sampler: Metropolis
-// updates of infection ages, for eight chains at once. The chains walk the same
+// updates of infection ages, for sixteen chains at once. The chains walk the same
 // adjacency, so they share the lanes of a vector register.
 //
 // Each node has an age, the time since it was infected, which is zero if it
@@ -18,7 +18,7 @@ package kernel
 //go:generate go run -tags purego ./gen -out kernel_amd64.s
 
 // Lanes is the number of chains that move together.
-const Lanes = 8
+const Lanes = 16
 
 // Vec holds one value for each chain.
 type Vec [Lanes]float32
@@ -106,7 +106,7 @@ type Params struct {
 	// which a sweep keeps up to date.
 	Birth, Pull, Ceiling, Fewer, More Vec
 
-	Seeds [2][Lanes]uint32 // of xorshift generators; never zero
+	Seeds [2][Lanes]uint32 // odd numbers
 }
 
 // Totals are sums over nodes, in each chain.
@@ -122,21 +122,23 @@ type Totals struct {
 	Illness   Vec // time spent infectious
 }
 
-// Field is eight chains over one model.
+// Field is sixteen chains over one model.
 type Field struct {
 	Params
+	totals Totals // with Params, first, so that no vector straddles two cache lines
+
 	Nodes []Node
 	Sites []Site
 	Arcs  []Arc
 
 	scratch []Vec // the proposed hazards of one node's neighbours
 	variant int
-	vector  bool
+	form    *form
 }
 
 // NewField makes chains in which no node is infected yet.
 func NewField(sites []Site, arcs []Arc, features Features) *Field {
-	f := (&Field{Nodes: make([]Node, len(sites)), vector: haveVector}).With(sites, arcs, features)
+	f := (&Field{Nodes: make([]Node, len(sites)), form: &forms[0]}).With(sites, arcs, features)
 	degree := int32(0)
 	for _, s := range sites {
 		degree = max(degree, s.End-s.First)
@@ -153,42 +155,31 @@ func (f Field) With(sites []Site, arcs []Arc, features Features) *Field {
 	return &f
 }
 
-// Sweep makes the visits in order, in every chain.
-func (f *Field) Sweep(visits []Visit) {
-	if f.vector {
-		vectorSweep(f, visits)
-		return
-	}
-	f.sweep(visits)
+// form is one way to compute the kernel.
+type form struct {
+	name    string
+	sweep   func(f *Field, visits []Visit)
+	measure func(f *Field, first, end int, t *Totals)
+	mark    func(nodes []Node, marks []uint16)
 }
 
+// forms lists those that this processor can run, quickest first.
+var forms = append(vectorForms(), form{"portable", (*Field).sweep, (*Field).measure, mark})
+
+// Sweep makes the visits in order, in every chain.
+func (f *Field) Sweep(visits []Visit) { f.form.sweep(f, visits) }
+
 // Measure works out afresh the hazards of the nodes from first to end, and
-// returns their totals. Sums are in single precision, so ranges should be short.
-func (f *Field) Measure(first, end int) (t Totals) {
-	if f.vector {
-		vectorMeasure(f, first, end, &t)
-	} else {
-		f.measure(first, end, &t)
-	}
-	return t
+// returns their totals, which the next call overwrites. Sums are in single
+// precision, so ranges should be short.
+func (f *Field) Measure(first, end int) *Totals {
+	f.totals = Totals{}
+	f.form.measure(f, first, end, &f.totals)
+	return &f.totals
 }
 
 // Mark sets bit l of marks[v] exactly where v is a source in chain l.
-func (f *Field) Mark(marks []byte) {
-	marks = marks[:len(f.Nodes)]
-	if f.vector {
-		vectorMark(f.Nodes, marks)
-		return
-	}
-	for v := range f.Nodes {
-		marks[v] = 0
-		for l, age := range f.Nodes[v].Age {
-			if age > 0 && f.Nodes[v].Hazard[l] == 0 {
-				marks[v] |= 1 << l
-			}
-		}
-	}
-}
+func (f *Field) Mark(marks []uint16) { f.form.mark(f.Nodes, marks[:len(f.Nodes)]) }
 
 // Infectors calls visit with each arc along which node v may have been
 // infected in chain l, and the chance that it was.

@@ -6,60 +6,40 @@
 
 // func sweepAVX2(variant int, p *byte, nodes []byte, sites []byte, arcs []byte, scratch []byte, visits []byte)
 // Requires: AVX, AVX2
-TEXT ·sweepAVX2(SB), $768-136
-	MOVQ     variant+0(FP), AX
-	CMPQ     AX, $0x00
-	JNE      l1
-	MOVQ     p+8(FP), AX
-	MOVQ     nodes_base+16(FP), CX
-	MOVQ     sites_base+40(FP), DX
-	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
-	VSUBPS   x3f800000<>+0(SB), Y0, Y0
-	VMOVUPS  Y0, (SP)
-	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 32(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   64(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 64(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 96(SP)
-	MOVQ     visits_base+112(FP), SI
-	MOVQ     visits_len+120(FP), DI
-	MOVQ     visits_base+112(FP), R8
-	MOVLQSX  DI, DI
-	IMUL3Q   $0x00000008, DI, DI
-	ADDQ     R8, DI
-	CMPQ     SI, DI
-	JAE      l3
+TEXT ·sweepAVX2(SB), $1280-136
+	MOVQ    variant+0(FP), AX
+	CMPQ    AX, $0x00
+	JNE     l1
+	MOVQ    p+8(FP), AX
+	MOVQ    nodes_base+16(FP), CX
+	MOVQ    sites_base+40(FP), DX
+	MOVQ    arcs_base+64(FP), BX
+	MOVQ    visits_base+112(FP), SI
+	MOVQ    visits_len+120(FP), DI
+	MOVQ    visits_base+112(FP), R8
+	MOVLQSX DI, DI
+	IMUL3Q  $0x00000008, DI, DI
+	ADDQ    R8, DI
+	CMPQ    SI, DI
+	JAE     l3
 
 l2:
 	MOVLQSX      (SI), R8
-	IMUL3Q       $0x00000080, R8, R8
+	IMUL3Q       $0x00000100, R8, R8
 	ADDQ         CX, R8
 	MOVLQSX      (SI), R9
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       352(AX), Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VPSRLD       $0x01, Y1, Y2
-	VORPS        x00000001<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       x30000000<>+0(SB), Y2, Y2
-	VPSLLD       $0x0d, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSRLD       $0x11, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSLLD       $0x05, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 608(AX)
-	VMULPS       Y2, Y0, Y0
-	VMULPS       64(R8), Y0, Y0
+	VMULPS       704(AX), Y0, Y0
+	VMOVUPS      1216(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1216(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       128(R8), Y0, Y0
 	VMOVUPS      (R8), Y1
 	VADDPS       Y0, Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y2
@@ -79,28 +59,28 @@ l2:
 
 l4:
 	MOVLQSX      (R11), R13
-	IMUL3Q       $0x00000080, R13, R13
+	IMUL3Q       $0x00000100, R13, R13
 	ADDQ         CX, R13
 	VMOVUPS      (R13), Y7
-	VSUBPS       Y7, Y1, Y8
-	VANDPS       x7fffffff<>+0(SB), Y8, Y8
-	VCMPPS       $0x1e, Y7, Y1, Y9
-	VANDPS       288(AX), Y9, Y9
-	VMOVUPS      32(R13), Y10
-	VSUBPS       Y9, Y10, Y9
+	VMOVUPS      64(R13), Y8
+	VSUBPS       Y7, Y1, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, Y7, Y1, Y10
+	VANDPS       576(AX), Y10, Y10
+	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y0, Y10
 	VANDPS       x7fffffff<>+0(SB), Y10, Y10
-	VSUBPS       Y8, Y10, Y8
-	VADDPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y0, Y7, Y8
-	VANDPS       288(AX), Y8, Y8
-	VADDPS       Y8, Y2, Y2
-	VCMPPS       $0x1e, Y7, Y0, Y8
-	VANDPS       288(AX), Y8, Y8
-	VADDPS       Y8, Y9, Y8
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       576(AX), Y9, Y9
+	VADDPS       Y9, Y2, Y2
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       576(AX), Y9, Y9
+	VADDPS       Y9, Y8, Y8
 	VMOVUPS      Y8, (R10)
 	VBROADCASTSS 20(R11), Y9
-	VMOVUPS      32(R13), Y10
+	VMOVUPS      64(R13), Y10
 	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
 	VPADDD       Y11, Y5, Y5
 	VANDPS       Y7, Y11, Y12
@@ -113,7 +93,7 @@ l4:
 	VBLENDVPS    Y11, Y9, Y8, Y7
 	VDIVPS       Y10, Y7, Y7
 	VMULPS       Y7, Y3, Y3
-	ADDQ         $0x20, R10
+	ADDQ         $0x40, R10
 	ADDQ         $0x00000018, R11
 	CMPQ         R11, R12
 	JB           l4
@@ -124,13 +104,13 @@ l5:
 	VMULPS       Y8, Y7, Y7
 	VADDPS       Y7, Y4, Y4
 	VMULPS       (AX), Y4, Y4
-	VMOVUPS      32(R8), Y7
+	VMOVUPS      64(R8), Y7
 	VCMPPS       $0x00, x00000000<>+0(SB), Y7, Y7
 	VBROADCASTSS 20(R9), Y8
 	VPADDD       Y7, Y5, Y5
 	VANDPS       Y1, Y7, Y1
 	VSUBPS       Y1, Y6, Y6
-	VMOVUPS      32(R8), Y1
+	VMOVUPS      64(R8), Y1
 	VBLENDVPS    Y7, Y8, Y1, Y1
 	VCMPPS       $0x00, x00000000<>+0(SB), Y2, Y7
 	VBROADCASTSS 20(R9), Y8
@@ -140,21 +120,21 @@ l5:
 	VBLENDVPS    Y7, Y8, Y2, Y7
 	VDIVPS       Y1, Y7, Y1
 	VMULPS       Y1, Y3, Y1
-	VMULPS       480(AX), Y6, Y3
+	VMULPS       960(AX), Y6, Y3
 	VCVTDQ2PS    Y5, Y6
-	VMULPS       448(AX), Y6, Y6
+	VMULPS       896(AX), Y6, Y6
 	VADDPS       Y6, Y3, Y3
 	VSUBPS       Y3, Y4, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y4
-	VCMPPS       $0x12, 512(AX), Y0, Y6
+	VCMPPS       $0x12, 1024(AX), Y0, Y6
 	VANDPS       Y4, Y6, Y4
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y1, Y6
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y1, Y7
 	VANDPS       Y7, Y6, Y6
 	VANDPS       Y6, Y4, Y4
 	VCVTDQ2PS    Y5, Y5
-	VCMPPS       $0x1d, 544(AX), Y5, Y6
-	VCMPPS       $0x12, 576(AX), Y5, Y7
+	VCMPPS       $0x1d, 1088(AX), Y5, Y6
+	VCMPPS       $0x12, 1152(AX), Y5, Y7
 	VANDPS       Y7, Y6, Y6
 	VANDPS       Y6, Y4, Y4
 	VMULPS       x3fb8aa3b<>+0(SB), Y3, Y3
@@ -172,37 +152,205 @@ l5:
 	VADDPS       Y3, Y7, Y3
 	VPSLLD       $0x17, Y6, Y6
 	VPADDD       Y6, Y3, Y3
-	VMOVUPS      640(AX), Y6
-	VPSRLD       $0x01, Y6, Y7
-	VORPS        x00000001<>+0(SB), Y7, Y7
-	VCVTDQ2PS    Y7, Y7
-	VMULPS       x30000000<>+0(SB), Y7, Y7
-	VPSLLD       $0x0d, Y6, Y8
-	VXORPS       Y8, Y6, Y6
-	VPSRLD       $0x11, Y6, Y8
-	VXORPS       Y8, Y6, Y6
-	VPSLLD       $0x05, Y6, Y8
-	VXORPS       Y8, Y6, Y6
-	VMOVUPS      Y6, 640(AX)
-	VMULPS       Y7, Y3, Y3
+	VMOVUPS      1280(AX), Y6
+	VPMULLD      x2c9277b5<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, 1280(AX)
+	VPSRLD       $0x01, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       x30000000<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y3, Y3
 	VCMPPS       $0x1e, Y3, Y1, Y1
 	VANDPS       Y1, Y4, Y1
 	VANDPS       Y5, Y1, Y3
-	VMOVUPS      544(AX), Y4
+	VMOVUPS      1088(AX), Y4
 	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 544(AX)
-	VMOVUPS      576(AX), Y4
+	VMOVUPS      Y4, 1088(AX)
+	VMOVUPS      1152(AX), Y4
 	VSUBPS       Y3, Y4, Y3
-	VMOVUPS      Y3, 576(AX)
-	VANDNPS      x80000000<>+0(SB), Y1, Y3
-	VXORPS       64(R8), Y3, Y3
-	VMOVUPS      Y3, 64(R8)
+	VMOVUPS      Y3, 1152(AX)
+	VMOVUPS      128(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y1, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 128(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y1, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
-	VMOVUPS      32(R8), Y0
+	VMOVUPS      64(R8), Y0
 	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, 64(R8)
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l7
+
+l6:
+	MOVLQSX   (R11), R13
+	IMUL3Q    $0x00000100, R13, R13
+	ADDQ      CX, R13
+	VMOVUPS   64(R13), Y0
+	VBLENDVPS Y1, (R10), Y0, Y0
+	VMOVUPS   Y0, 64(R13)
+	ADDQ      $0x40, R10
+	ADDQ      $0x00000018, R11
+	CMPQ      R11, R12
+	JB        l6
+
+l7:
+	VBROADCASTSS 4(SI), Y0
+	VMULPS       736(AX), Y0, Y0
+	VMOVUPS      1248(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1248(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       160(R8), Y0, Y0
+	VMOVUPS      32(R8), Y1
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      x00000000<>+0(SB), Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMOVUPS      x00000000<>+0(SB), Y4
+	VMOVUPS      x00000000<>+0(SB), Y5
+	VMOVUPS      x00000000<>+0(SB), Y6
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l9
+
+l8:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      32(R13), Y7
+	VMOVUPS      96(R13), Y8
+	VSUBPS       Y7, Y1, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, Y7, Y1, Y10
+	VANDPS       608(AX), Y10, Y10
+	VSUBPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y0, Y10
+	VANDPS       x7fffffff<>+0(SB), Y10, Y10
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       608(AX), Y9, Y9
+	VADDPS       Y9, Y2, Y2
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       608(AX), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(R10)
+	VBROADCASTSS 20(R11), Y9
+	VMOVUPS      96(R13), Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y12
+	VSUBPS       Y12, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y10, Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y8, Y11
+	VPSUBD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y7
+	VADDPS       Y7, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y8, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y3, Y3
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l8
+
+l9:
+	VBROADCASTSS 8(R9), Y7
+	VSUBPS       Y1, Y0, Y8
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       32(AX), Y4, Y4
+	VMOVUPS      96(R8), Y7
+	VCMPPS       $0x00, x00000000<>+0(SB), Y7, Y7
+	VBROADCASTSS 20(R9), Y8
+	VPADDD       Y7, Y5, Y5
+	VANDPS       Y1, Y7, Y1
+	VSUBPS       Y1, Y6, Y6
+	VMOVUPS      96(R8), Y1
+	VBLENDVPS    Y7, Y8, Y1, Y1
+	VCMPPS       $0x00, x00000000<>+0(SB), Y2, Y7
+	VBROADCASTSS 20(R9), Y8
+	VPSUBD       Y7, Y5, Y5
+	VANDPS       Y0, Y7, Y9
+	VADDPS       Y9, Y6, Y6
+	VBLENDVPS    Y7, Y8, Y2, Y7
+	VDIVPS       Y1, Y7, Y1
+	VMULPS       Y1, Y3, Y1
+	VMULPS       992(AX), Y6, Y3
+	VCVTDQ2PS    Y5, Y6
+	VMULPS       928(AX), Y6, Y6
+	VADDPS       Y6, Y3, Y3
+	VSUBPS       Y3, Y4, Y3
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y4
+	VCMPPS       $0x12, 1056(AX), Y0, Y6
+	VANDPS       Y4, Y6, Y4
+	VCMPPS       $0x1e, x12800000<>+0(SB), Y1, Y6
+	VCMPPS       $0x11, x6c800000<>+0(SB), Y1, Y7
+	VANDPS       Y7, Y6, Y6
+	VANDPS       Y6, Y4, Y4
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 1120(AX), Y5, Y6
+	VCMPPS       $0x12, 1184(AX), Y5, Y7
+	VANDPS       Y7, Y6, Y6
+	VANDPS       Y6, Y4, Y4
+	VMULPS       x3fb8aa3b<>+0(SB), Y3, Y3
+	VMAXPS       xc2f00000<>+0(SB), Y3, Y3
+	VMINPS       x42f00000<>+0(SB), Y3, Y3
+	VADDPS       x4b400000<>+0(SB), Y3, Y6
+	VROUNDPS     $0x08, Y3, Y7
+	VSUBPS       Y7, Y3, Y3
+	VMULPS       x3f31798d<>+0(SB), Y3, Y7
+	VADDPS       x3f7ffb49<>+0(SB), Y7, Y7
+	VMULPS       x3d61fbb0<>+0(SB), Y3, Y8
+	VADDPS       x3e786f0d<>+0(SB), Y8, Y8
+	VMULPS       Y3, Y3, Y3
+	VMULPS       Y3, Y8, Y3
+	VADDPS       Y3, Y7, Y3
+	VPSLLD       $0x17, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	VMOVUPS      1312(AX), Y6
+	VPMULLD      x2c9277b5<>+0(SB), Y6, Y6
+	VMOVUPS      Y6, 1312(AX)
+	VPSRLD       $0x01, Y6, Y6
+	VCVTDQ2PS    Y6, Y6
+	VMULPS       x30000000<>+0(SB), Y6, Y6
+	VMULPS       Y6, Y3, Y3
+	VCMPPS       $0x1e, Y3, Y1, Y1
+	VANDPS       Y1, Y4, Y1
+	VANDPS       Y5, Y1, Y3
+	VMOVUPS      1120(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 1120(AX)
+	VMOVUPS      1184(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 1184(AX)
+	VMOVUPS      160(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y1, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 160(R8)
+	VMOVUPS      32(R8), Y3
+	VBLENDVPS    Y1, Y0, Y3, Y0
 	VMOVUPS      Y0, 32(R8)
+	VMOVUPS      96(R8), Y0
+	VBLENDVPS    Y1, Y2, Y0, Y0
+	VMOVUPS      Y0, 96(R8)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -211,21 +359,21 @@ l5:
 	IMUL3Q       $0x00000018, R9, R9
 	ADDQ         BX, R9
 	CMPQ         R10, R9
-	JAE          l7
+	JAE          l11
 
-l6:
+l10:
 	MOVLQSX   (R10), R11
-	IMUL3Q    $0x00000080, R11, R11
+	IMUL3Q    $0x00000100, R11, R11
 	ADDQ      CX, R11
-	VMOVUPS   32(R11), Y0
-	VBLENDVPS Y1, (R8), Y0, Y0
-	VMOVUPS   Y0, 32(R11)
-	ADDQ      $0x20, R8
+	VMOVUPS   96(R11), Y0
+	VBLENDVPS Y1, 32(R8), Y0, Y0
+	VMOVUPS   Y0, 96(R11)
+	ADDQ      $0x40, R8
 	ADDQ      $0x00000018, R10
 	CMPQ      R10, R9
-	JB        l6
+	JB        l10
 
-l7:
+l11:
 	ADDQ $0x00000008, SI
 	CMPQ SI, DI
 	JB   l2
@@ -234,23 +382,37 @@ l3:
 l1:
 	MOVQ     variant+0(FP), AX
 	CMPQ     AX, $0x01
-	JNE      l8
+	JNE      l12
 	MOVQ     p+8(FP), AX
 	MOVQ     nodes_base+16(FP), CX
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
+	VMOVUPS  64(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, (SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   128(AX), Y0, Y0
+	VMOVUPS  Y0, 32(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   64(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 64(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 96(SP)
+	VMOVUPS  96(AX), Y0
 	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, 128(SP)
 	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   160(AX), Y0, Y0
 	VMOVUPS  Y0, 160(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   64(AX), Y0, Y0
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 192(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 224(SP)
 	MOVQ     visits_base+112(FP), SI
@@ -260,31 +422,25 @@ l1:
 	IMUL3Q   $0x00000008, DI, DI
 	ADDQ     R8, DI
 	CMPQ     SI, DI
-	JAE      l10
+	JAE      l14
 
-l9:
+l13:
 	MOVLQSX      (SI), R8
-	IMUL3Q       $0x00000080, R8, R8
+	IMUL3Q       $0x00000100, R8, R8
 	ADDQ         CX, R8
 	MOVLQSX      (SI), R9
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       352(AX), Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VPSRLD       $0x01, Y1, Y2
-	VORPS        x00000001<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       x30000000<>+0(SB), Y2, Y2
-	VPSLLD       $0x0d, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSRLD       $0x11, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSLLD       $0x05, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 608(AX)
-	VMULPS       Y2, Y0, Y0
-	VMULPS       64(R8), Y0, Y0
+	VMULPS       704(AX), Y0, Y0
+	VMOVUPS      1216(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1216(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       128(R8), Y0, Y0
 	VMOVUPS      (R8), Y1
 	VADDPS       Y0, Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y2
@@ -300,56 +456,56 @@ l9:
 	IMUL3Q       $0x00000018, R12, R12
 	ADDQ         BX, R12
 	CMPQ         R11, R12
-	JAE          l12
+	JAE          l16
 
-l11:
+l15:
 	MOVLQSX      (R11), R13
-	IMUL3Q       $0x00000080, R13, R13
+	IMUL3Q       $0x00000100, R13, R13
 	ADDQ         CX, R13
 	VMOVUPS      (R13), Y7
-	VSUBPS       Y7, Y1, Y8
-	VANDPS       x7fffffff<>+0(SB), Y8, Y8
-	VCMPPS       $0x1e, 128(AX), Y8, Y9
-	VCMPPS       $0x1e, 96(AX), Y8, Y10
-	VMOVUPS      224(SP), Y11
-	VBLENDVPS    Y10, 288(AX), Y11, Y10
-	VBLENDVPS    Y9, 192(SP), Y10, Y9
-	VMULPS       64(AX), Y8, Y10
-	VMINPS       96(AX), Y8, Y11
-	VMULPS       128(SP), Y11, Y11
-	VADDPS       Y11, Y10, Y10
-	VMINPS       128(AX), Y8, Y8
-	VMULPS       160(SP), Y8, Y8
-	VADDPS       Y8, Y10, Y8
-	VCMPPS       $0x1e, Y7, Y1, Y10
-	VANDPS       Y9, Y10, Y9
-	VMOVUPS      32(R13), Y10
-	VSUBPS       Y9, Y10, Y9
+	VMOVUPS      64(R13), Y8
+	VSUBPS       Y7, Y1, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, 256(AX), Y9, Y10
+	VCMPPS       $0x1e, 192(AX), Y9, Y11
+	VMOVUPS      64(SP), Y12
+	VBLENDVPS    Y11, 576(AX), Y12, Y11
+	VBLENDVPS    Y10, 96(SP), Y11, Y10
+	VMULPS       128(AX), Y9, Y11
+	VMINPS       192(AX), Y9, Y12
+	VMULPS       (SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       256(AX), Y9, Y9
+	VMULPS       32(SP), Y9, Y9
+	VADDPS       Y9, Y11, Y9
+	VCMPPS       $0x1e, Y7, Y1, Y11
+	VANDPS       Y10, Y11, Y10
+	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y0, Y10
 	VANDPS       x7fffffff<>+0(SB), Y10, Y10
-	VCMPPS       $0x1e, 128(AX), Y10, Y11
-	VCMPPS       $0x1e, 96(AX), Y10, Y12
-	VMOVUPS      224(SP), Y13
-	VBLENDVPS    Y12, 288(AX), Y13, Y12
-	VBLENDVPS    Y11, 192(SP), Y12, Y11
-	VMULPS       64(AX), Y10, Y12
-	VMINPS       96(AX), Y10, Y13
-	VMULPS       128(SP), Y13, Y13
+	VCMPPS       $0x1e, 256(AX), Y10, Y11
+	VCMPPS       $0x1e, 192(AX), Y10, Y12
+	VMOVUPS      64(SP), Y13
+	VBLENDVPS    Y12, 576(AX), Y13, Y12
+	VBLENDVPS    Y11, 96(SP), Y12, Y11
+	VMULPS       128(AX), Y10, Y12
+	VMINPS       192(AX), Y10, Y13
+	VMULPS       (SP), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMINPS       128(AX), Y10, Y10
-	VMULPS       160(SP), Y10, Y10
+	VMINPS       256(AX), Y10, Y10
+	VMULPS       32(SP), Y10, Y10
 	VADDPS       Y10, Y12, Y10
-	VSUBPS       Y8, Y10, Y8
-	VADDPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y0, Y7, Y8
-	VANDPS       Y11, Y8, Y8
-	VADDPS       Y8, Y2, Y2
-	VCMPPS       $0x1e, Y7, Y0, Y8
-	VANDPS       Y11, Y8, Y8
-	VADDPS       Y8, Y9, Y8
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y2, Y2
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
 	VMOVUPS      Y8, (R10)
 	VBROADCASTSS 20(R11), Y9
-	VMOVUPS      32(R13), Y10
+	VMOVUPS      64(R13), Y10
 	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
 	VPADDD       Y11, Y5, Y5
 	VANDPS       Y7, Y11, Y12
@@ -362,38 +518,38 @@ l11:
 	VBLENDVPS    Y11, Y9, Y8, Y7
 	VDIVPS       Y10, Y7, Y7
 	VMULPS       Y7, Y3, Y3
-	ADDQ         $0x20, R10
+	ADDQ         $0x40, R10
 	ADDQ         $0x00000018, R11
 	CMPQ         R11, R12
-	JB           l11
+	JB           l15
 
-l12:
+l16:
 	VBROADCASTSS 8(R9), Y7
-	VMULPS       64(AX), Y0, Y8
-	VMINPS       96(AX), Y0, Y9
-	VMULPS       128(SP), Y9, Y9
+	VMULPS       128(AX), Y0, Y8
+	VMINPS       192(AX), Y0, Y9
+	VMULPS       (SP), Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VMINPS       128(AX), Y0, Y9
-	VMULPS       160(SP), Y9, Y9
+	VMINPS       256(AX), Y0, Y9
+	VMULPS       32(SP), Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VMULPS       64(AX), Y1, Y9
-	VMINPS       96(AX), Y1, Y10
-	VMULPS       128(SP), Y10, Y10
+	VMULPS       128(AX), Y1, Y9
+	VMINPS       192(AX), Y1, Y10
+	VMULPS       (SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VMINPS       128(AX), Y1, Y10
-	VMULPS       160(SP), Y10, Y10
+	VMINPS       256(AX), Y1, Y10
+	VMULPS       32(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y8, Y8
 	VMULPS       Y8, Y7, Y7
 	VADDPS       Y7, Y4, Y4
 	VMULPS       (AX), Y4, Y4
-	VMOVUPS      32(R8), Y7
+	VMOVUPS      64(R8), Y7
 	VCMPPS       $0x00, x00000000<>+0(SB), Y7, Y7
 	VBROADCASTSS 20(R9), Y8
 	VPADDD       Y7, Y5, Y5
 	VANDPS       Y1, Y7, Y9
 	VSUBPS       Y9, Y6, Y6
-	VMOVUPS      32(R8), Y9
+	VMOVUPS      64(R8), Y9
 	VBLENDVPS    Y7, Y8, Y9, Y7
 	VCMPPS       $0x00, x00000000<>+0(SB), Y2, Y8
 	VBROADCASTSS 20(R9), Y9
@@ -403,40 +559,40 @@ l12:
 	VBLENDVPS    Y8, Y9, Y2, Y8
 	VDIVPS       Y7, Y8, Y7
 	VMULPS       Y7, Y3, Y3
-	VMULPS       480(AX), Y6, Y6
+	VMULPS       960(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       448(AX), Y7, Y7
+	VMULPS       896(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 128(AX), Y0, Y7
-	VCMPPS       $0x1e, 96(AX), Y0, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 256(AX), Y0, Y7
+	VCMPPS       $0x1e, 192(AX), Y0, Y8
+	VMOVUPS      64(AX), Y9
 	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
-	VBLENDVPS    Y7, 64(AX), Y8, Y7
+	VBLENDVPS    Y7, 128(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 128(AX), Y1, Y8
-	VCMPPS       $0x1e, 96(AX), Y1, Y1
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 256(AX), Y1, Y8
+	VCMPPS       $0x1e, 192(AX), Y1, Y1
+	VMOVUPS      64(AX), Y9
 	VBLENDVPS    Y1, x3f800000<>+0(SB), Y9, Y1
-	VBLENDVPS    Y8, 64(AX), Y1, Y1
+	VBLENDVPS    Y8, 128(AX), Y1, Y1
 	VMULPS       Y6, Y1, Y1
 	VROUNDPS     $0x08, Y1, Y1
 	VSUBPS       Y1, Y7, Y1
-	VADDPS       320(AX), Y1, Y1
-	VDIVPS       320(AX), Y1, Y6
+	VADDPS       640(AX), Y1, Y1
+	VDIVPS       640(AX), Y1, Y6
 	VMULPS       Y6, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y6
-	VCMPPS       $0x12, 512(AX), Y0, Y7
+	VCMPPS       $0x12, 1024(AX), Y0, Y7
 	VANDPS       Y6, Y7, Y6
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y6, Y6
 	VCVTDQ2PS    Y5, Y5
-	VCMPPS       $0x1d, 544(AX), Y5, Y7
-	VCMPPS       $0x12, 576(AX), Y5, Y8
+	VCMPPS       $0x1d, 1088(AX), Y5, Y7
+	VCMPPS       $0x12, 1152(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y6, Y6
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -454,40 +610,268 @@ l12:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      640(AX), Y7
-	VPSRLD       $0x01, Y7, Y8
-	VORPS        x00000001<>+0(SB), Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       x30000000<>+0(SB), Y8, Y8
-	VPSLLD       $0x0d, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSRLD       $0x11, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSLLD       $0x05, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 640(AX)
-	VMULPS       Y8, Y4, Y4
+	VMOVUPS      1280(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y6, Y3
 	VANDPS       Y5, Y3, Y4
-	VMOVUPS      544(AX), Y5
+	VMOVUPS      1088(AX), Y5
 	VSUBPS       Y4, Y5, Y5
-	VMOVUPS      Y5, 544(AX)
-	VMOVUPS      576(AX), Y5
+	VMOVUPS      Y5, 1088(AX)
+	VMOVUPS      1152(AX), Y5
 	VSUBPS       Y4, Y5, Y4
-	VMOVUPS      Y4, 576(AX)
-	VANDNPS      x80000000<>+0(SB), Y3, Y4
-	VXORPS       64(R8), Y4, Y4
-	VMOVUPS      Y4, 64(R8)
+	VMOVUPS      Y4, 1152(AX)
+	VMOVUPS      128(R8), Y4
+	VXORPS       x80000000<>+0(SB), Y4, Y4
+	VANDPS       x80000000<>+0(SB), Y3, Y5
+	VXORPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 128(R8)
 	VMOVUPS      (R8), Y4
 	VBLENDVPS    Y3, Y0, Y4, Y0
 	VMOVUPS      Y0, (R8)
-	VMOVUPS      32(R8), Y0
+	VMOVUPS      64(R8), Y0
 	VBLENDVPS    Y3, Y2, Y0, Y0
-	VMOVUPS      Y0, 32(R8)
-	VMOVUPS      320(AX), Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      640(AX), Y0
 	VBLENDVPS    Y3, Y1, Y0, Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 640(AX)
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l18
+
+l17:
+	MOVLQSX   (R11), R13
+	IMUL3Q    $0x00000100, R13, R13
+	ADDQ      CX, R13
+	VMOVUPS   64(R13), Y0
+	VBLENDVPS Y3, (R10), Y0, Y0
+	VMOVUPS   Y0, 64(R13)
+	ADDQ      $0x40, R10
+	ADDQ      $0x00000018, R11
+	CMPQ      R11, R12
+	JB        l17
+
+l18:
+	VBROADCASTSS 4(SI), Y0
+	VMULPS       736(AX), Y0, Y0
+	VMOVUPS      1248(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1248(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y0
+	VMULPS       160(R8), Y0, Y0
+	VMOVUPS      32(R8), Y1
+	VADDPS       Y0, Y1, Y0
+	VMOVUPS      x00000000<>+0(SB), Y2
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMOVUPS      x00000000<>+0(SB), Y4
+	VMOVUPS      x00000000<>+0(SB), Y5
+	VMOVUPS      x00000000<>+0(SB), Y6
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l20
+
+l19:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      32(R13), Y7
+	VMOVUPS      96(R13), Y8
+	VSUBPS       Y7, Y1, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, 288(AX), Y9, Y10
+	VCMPPS       $0x1e, 224(AX), Y9, Y11
+	VMOVUPS      192(SP), Y12
+	VBLENDVPS    Y11, 608(AX), Y12, Y11
+	VBLENDVPS    Y10, 224(SP), Y11, Y10
+	VMULPS       160(AX), Y9, Y11
+	VMINPS       224(AX), Y9, Y12
+	VMULPS       128(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       288(AX), Y9, Y9
+	VMULPS       160(SP), Y9, Y9
+	VADDPS       Y9, Y11, Y9
+	VCMPPS       $0x1e, Y7, Y1, Y11
+	VANDPS       Y10, Y11, Y10
+	VSUBPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y0, Y10
+	VANDPS       x7fffffff<>+0(SB), Y10, Y10
+	VCMPPS       $0x1e, 288(AX), Y10, Y11
+	VCMPPS       $0x1e, 224(AX), Y10, Y12
+	VMOVUPS      192(SP), Y13
+	VBLENDVPS    Y12, 608(AX), Y13, Y12
+	VBLENDVPS    Y11, 224(SP), Y12, Y11
+	VMULPS       160(AX), Y10, Y12
+	VMINPS       224(AX), Y10, Y13
+	VMULPS       128(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       288(AX), Y10, Y10
+	VMULPS       160(SP), Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y2, Y2
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(R10)
+	VBROADCASTSS 20(R11), Y9
+	VMOVUPS      96(R13), Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y12
+	VSUBPS       Y12, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y10, Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y8, Y11
+	VPSUBD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y7
+	VADDPS       Y7, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y8, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y3, Y3
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l19
+
+l20:
+	VBROADCASTSS 8(R9), Y7
+	VMULPS       160(AX), Y0, Y8
+	VMINPS       224(AX), Y0, Y9
+	VMULPS       128(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       288(AX), Y0, Y9
+	VMULPS       160(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMULPS       160(AX), Y1, Y9
+	VMINPS       224(AX), Y1, Y10
+	VMULPS       128(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       288(AX), Y1, Y10
+	VMULPS       160(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       32(AX), Y4, Y4
+	VMOVUPS      96(R8), Y7
+	VCMPPS       $0x00, x00000000<>+0(SB), Y7, Y7
+	VBROADCASTSS 20(R9), Y8
+	VPADDD       Y7, Y5, Y5
+	VANDPS       Y1, Y7, Y9
+	VSUBPS       Y9, Y6, Y6
+	VMOVUPS      96(R8), Y9
+	VBLENDVPS    Y7, Y8, Y9, Y7
+	VCMPPS       $0x00, x00000000<>+0(SB), Y2, Y8
+	VBROADCASTSS 20(R9), Y9
+	VPSUBD       Y8, Y5, Y5
+	VANDPS       Y0, Y8, Y10
+	VADDPS       Y10, Y6, Y6
+	VBLENDVPS    Y8, Y9, Y2, Y8
+	VDIVPS       Y7, Y8, Y7
+	VMULPS       Y7, Y3, Y3
+	VMULPS       992(AX), Y6, Y6
+	VCVTDQ2PS    Y5, Y7
+	VMULPS       928(AX), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSS 16(R9), Y6
+	VCMPPS       $0x1e, 288(AX), Y0, Y7
+	VCMPPS       $0x1e, 224(AX), Y0, Y8
+	VMOVUPS      96(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
+	VBLENDVPS    Y7, 160(AX), Y8, Y7
+	VMULPS       Y6, Y7, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VCMPPS       $0x1e, 288(AX), Y1, Y8
+	VCMPPS       $0x1e, 224(AX), Y1, Y1
+	VMOVUPS      96(AX), Y9
+	VBLENDVPS    Y1, x3f800000<>+0(SB), Y9, Y1
+	VBLENDVPS    Y8, 160(AX), Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VSUBPS       Y1, Y7, Y1
+	VADDPS       672(AX), Y1, Y1
+	VDIVPS       672(AX), Y1, Y6
+	VMULPS       Y6, Y3, Y3
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y6
+	VCMPPS       $0x12, 1056(AX), Y0, Y7
+	VANDPS       Y6, Y7, Y6
+	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
+	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y6, Y6
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 1120(AX), Y5, Y7
+	VCMPPS       $0x12, 1184(AX), Y5, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y6, Y6
+	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
+	VMAXPS       xc2f00000<>+0(SB), Y4, Y4
+	VMINPS       x42f00000<>+0(SB), Y4, Y4
+	VADDPS       x4b400000<>+0(SB), Y4, Y7
+	VROUNDPS     $0x08, Y4, Y8
+	VSUBPS       Y8, Y4, Y4
+	VMULPS       x3f31798d<>+0(SB), Y4, Y8
+	VADDPS       x3f7ffb49<>+0(SB), Y8, Y8
+	VMULPS       x3d61fbb0<>+0(SB), Y4, Y9
+	VADDPS       x3e786f0d<>+0(SB), Y9, Y9
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y9, Y4
+	VADDPS       Y4, Y8, Y4
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VMOVUPS      1312(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1312(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VANDPS       Y3, Y6, Y3
+	VANDPS       Y5, Y3, Y4
+	VMOVUPS      1120(AX), Y5
+	VSUBPS       Y4, Y5, Y5
+	VMOVUPS      Y5, 1120(AX)
+	VMOVUPS      1184(AX), Y5
+	VSUBPS       Y4, Y5, Y4
+	VMOVUPS      Y4, 1184(AX)
+	VMOVUPS      160(R8), Y4
+	VXORPS       x80000000<>+0(SB), Y4, Y4
+	VANDPS       x80000000<>+0(SB), Y3, Y5
+	VXORPS       Y5, Y4, Y4
+	VMOVUPS      Y4, 160(R8)
+	VMOVUPS      32(R8), Y4
+	VBLENDVPS    Y3, Y0, Y4, Y0
+	VMOVUPS      Y0, 32(R8)
+	VMOVUPS      96(R8), Y0
+	VBLENDVPS    Y3, Y2, Y0, Y0
+	VMOVUPS      Y0, 96(R8)
+	VMOVUPS      672(AX), Y0
+	VBLENDVPS    Y3, Y1, Y0, Y0
+	VMOVUPS      Y0, 672(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -496,48 +880,62 @@ l12:
 	IMUL3Q       $0x00000018, R9, R9
 	ADDQ         BX, R9
 	CMPQ         R10, R9
-	JAE          l14
+	JAE          l22
 
-l13:
+l21:
 	MOVLQSX   (R10), R11
-	IMUL3Q    $0x00000080, R11, R11
+	IMUL3Q    $0x00000100, R11, R11
 	ADDQ      CX, R11
-	VMOVUPS   32(R11), Y0
-	VBLENDVPS Y3, (R8), Y0, Y0
-	VMOVUPS   Y0, 32(R11)
-	ADDQ      $0x20, R8
+	VMOVUPS   96(R11), Y0
+	VBLENDVPS Y3, 32(R8), Y0, Y0
+	VMOVUPS   Y0, 96(R11)
+	ADDQ      $0x40, R8
 	ADDQ      $0x00000018, R10
 	CMPQ      R10, R9
-	JB        l13
+	JB        l21
 
-l14:
+l22:
 	ADDQ $0x00000008, SI
 	CMPQ SI, DI
-	JB   l9
+	JB   l13
 
-l10:
-l8:
+l14:
+l12:
 	MOVQ     variant+0(FP), AX
 	CMPQ     AX, $0x02
-	JNE      l15
+	JNE      l23
 	MOVQ     p+8(FP), AX
 	MOVQ     nodes_base+16(FP), CX
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
+	VMOVUPS  64(AX), Y0
 	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, 256(SP)
 	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   128(AX), Y0, Y0
 	VMOVUPS  Y0, 288(SP)
-	VMOVUPS  288(AX), Y0
+	VMOVUPS  576(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 320(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 352(SP)
+	VMOVUPS  96(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 384(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   160(AX), Y0, Y0
+	VMOVUPS  Y0, 416(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 448(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 480(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -545,34 +943,28 @@ l8:
 	IMUL3Q   $0x00000008, DI, DI
 	ADDQ     R8, DI
 	CMPQ     SI, DI
-	JAE      l17
+	JAE      l25
 
-l16:
+l24:
 	MOVLQSX      (SI), R8
-	IMUL3Q       $0x00000080, R8, R8
+	IMUL3Q       $0x00000100, R8, R8
 	ADDQ         CX, R8
 	MOVLQSX      (SI), R9
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       352(AX), Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VPSRLD       $0x01, Y1, Y2
-	VORPS        x00000001<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       x30000000<>+0(SB), Y2, Y2
-	VPSLLD       $0x0d, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSRLD       $0x11, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSLLD       $0x05, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 608(AX)
-	VMULPS       Y2, Y0, Y1
-	VMULPS       64(R8), Y1, Y1
+	VMULPS       704(AX), Y0, Y0
+	VMOVUPS      1216(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1216(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       128(R8), Y1, Y1
 	VMOVUPS      (R8), Y2
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y0, 384(SP)
+	VMOVUPS      Y0, 512(SP)
 	VMAXPS       x00000000<>+0(SB), Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y1
 	VMOVUPS      x3f800000<>+0(SB), Y3
@@ -587,62 +979,62 @@ l16:
 	IMUL3Q       $0x00000018, R12, R12
 	ADDQ         BX, R12
 	CMPQ         R11, R12
-	JAE          l19
+	JAE          l27
 
-l18:
+l26:
 	MOVLQSX      (R11), R13
-	IMUL3Q       $0x00000080, R13, R13
+	IMUL3Q       $0x00000100, R13, R13
 	ADDQ         CX, R13
 	VMOVUPS      (R13), Y7
-	VSUBPS       Y7, Y2, Y8
-	VANDPS       x7fffffff<>+0(SB), Y8, Y8
-	VCMPPS       $0x1e, 128(AX), Y8, Y9
-	VCMPPS       $0x1e, 96(AX), Y8, Y10
-	VMOVUPS      352(SP), Y11
-	VBLENDVPS    Y10, 288(AX), Y11, Y10
-	VBLENDVPS    Y9, 320(SP), Y10, Y9
-	VMINPS       Y7, Y2, Y10
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y10, Y10
-	VANDPS       Y9, Y10, Y9
-	VMULPS       64(AX), Y8, Y10
-	VMINPS       96(AX), Y8, Y11
-	VMULPS       256(SP), Y11, Y11
-	VADDPS       Y11, Y10, Y10
-	VMINPS       128(AX), Y8, Y8
-	VMULPS       288(SP), Y8, Y8
-	VADDPS       Y8, Y10, Y8
-	VCMPPS       $0x1e, Y7, Y2, Y10
-	VANDPS       Y9, Y10, Y9
-	VMOVUPS      32(R13), Y10
-	VSUBPS       Y9, Y10, Y9
+	VMOVUPS      64(R13), Y8
+	VSUBPS       Y7, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, 256(AX), Y9, Y10
+	VCMPPS       $0x1e, 192(AX), Y9, Y11
+	VMOVUPS      320(SP), Y12
+	VBLENDVPS    Y11, 576(AX), Y12, Y11
+	VBLENDVPS    Y10, 352(SP), Y11, Y10
+	VMINPS       Y7, Y2, Y11
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y11, Y11
+	VANDPS       Y10, Y11, Y10
+	VMULPS       128(AX), Y9, Y11
+	VMINPS       192(AX), Y9, Y12
+	VMULPS       256(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       256(AX), Y9, Y9
+	VMULPS       288(SP), Y9, Y9
+	VADDPS       Y9, Y11, Y9
+	VCMPPS       $0x1e, Y7, Y2, Y11
+	VANDPS       Y10, Y11, Y10
+	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y0, Y10
 	VANDPS       x7fffffff<>+0(SB), Y10, Y10
-	VCMPPS       $0x1e, 128(AX), Y10, Y11
-	VCMPPS       $0x1e, 96(AX), Y10, Y12
-	VMOVUPS      352(SP), Y13
-	VBLENDVPS    Y12, 288(AX), Y13, Y12
-	VBLENDVPS    Y11, 320(SP), Y12, Y11
+	VCMPPS       $0x1e, 256(AX), Y10, Y11
+	VCMPPS       $0x1e, 192(AX), Y10, Y12
+	VMOVUPS      320(SP), Y13
+	VBLENDVPS    Y12, 576(AX), Y13, Y12
+	VBLENDVPS    Y11, 352(SP), Y12, Y11
 	VMINPS       Y7, Y0, Y12
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
 	VANDPS       Y11, Y12, Y11
-	VMULPS       64(AX), Y10, Y12
-	VMINPS       96(AX), Y10, Y13
+	VMULPS       128(AX), Y10, Y12
+	VMINPS       192(AX), Y10, Y13
 	VMULPS       256(SP), Y13, Y13
 	VADDPS       Y13, Y12, Y12
-	VMINPS       128(AX), Y10, Y10
+	VMINPS       256(AX), Y10, Y10
 	VMULPS       288(SP), Y10, Y10
 	VADDPS       Y10, Y12, Y10
-	VSUBPS       Y8, Y10, Y8
-	VADDPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y0, Y7, Y8
-	VANDPS       Y11, Y8, Y8
-	VADDPS       Y8, Y1, Y1
-	VCMPPS       $0x1e, Y7, Y0, Y8
-	VANDPS       Y11, Y8, Y8
-	VADDPS       Y8, Y9, Y8
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
 	VMOVUPS      Y8, (R10)
 	VBROADCASTSS 20(R11), Y9
-	VMOVUPS      32(R13), Y10
+	VMOVUPS      64(R13), Y10
 	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
 	VPADDD       Y11, Y5, Y5
 	VANDPS       Y7, Y11, Y12
@@ -655,41 +1047,41 @@ l18:
 	VBLENDVPS    Y11, Y9, Y8, Y7
 	VDIVPS       Y10, Y7, Y7
 	VMULPS       Y7, Y3, Y3
-	ADDQ         $0x20, R10
+	ADDQ         $0x40, R10
 	ADDQ         $0x00000018, R11
 	CMPQ         R11, R12
-	JB           l18
+	JB           l26
 
-l19:
+l27:
 	VBROADCASTSS 8(R9), Y7
 	VBROADCASTSS 28(R9), Y8
-	VMULPS       160(AX), Y8, Y8
+	VMULPS       320(AX), Y8, Y8
 	VMOVUPS      x3f800000<>+0(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS 24(R9), Y9
 	VMULPS       (AX), Y8, Y8
 	VADDPS       Y0, Y2, Y10
-	VMOVUPS      384(SP), Y11
+	VMOVUPS      512(SP), Y11
 	VSUBPS       Y10, Y11, Y10
 	VMULPS       Y10, Y8, Y8
 	VDIVPS       Y8, Y9, Y8
 	VBROADCASTSS 12(R9), Y9
 	VMOVUPS      x3f800000<>+0(SB), Y10
-	VSUBPS       160(AX), Y10, Y10
+	VSUBPS       320(AX), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y7, Y7
-	VMULPS       64(AX), Y0, Y9
-	VMINPS       96(AX), Y0, Y10
+	VMULPS       128(AX), Y0, Y9
+	VMINPS       192(AX), Y0, Y10
 	VMULPS       256(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VMINPS       128(AX), Y0, Y10
+	VMINPS       256(AX), Y0, Y10
 	VMULPS       288(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VMULPS       64(AX), Y2, Y10
-	VMINPS       96(AX), Y2, Y11
+	VMULPS       128(AX), Y2, Y10
+	VMINPS       192(AX), Y2, Y11
 	VMULPS       256(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       128(AX), Y2, Y11
+	VMINPS       256(AX), Y2, Y11
 	VMULPS       288(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
@@ -697,14 +1089,14 @@ l19:
 	VADDPS       Y7, Y4, Y4
 	VMULPS       (AX), Y4, Y4
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y7
-	VMOVUPS      32(R8), Y9
+	VMOVUPS      64(R8), Y9
 	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y7, Y9
 	VBROADCASTSS 20(R9), Y10
 	VPADDD       Y9, Y5, Y5
 	VANDPS       Y2, Y9, Y11
 	VSUBPS       Y11, Y6, Y6
-	VMOVUPS      32(R8), Y11
+	VMOVUPS      64(R8), Y11
 	VBLENDVPS    Y9, Y10, Y11, Y9
 	VBLENDVPS    Y7, Y9, Y8, Y7
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y9
@@ -720,42 +1112,42 @@ l19:
 	VMULPS       Y7, Y3, Y3
 	VSUBPS       Y2, Y0, Y7
 	VBROADCASTSS 36(R9), Y8
-	VMULPS       256(AX), Y8, Y8
+	VMULPS       512(AX), Y8, Y8
 	VMULPS       Y7, Y8, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       480(AX), Y6, Y6
+	VMULPS       960(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       448(AX), Y7, Y7
+	VMULPS       896(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 128(AX), Y0, Y7
-	VCMPPS       $0x1e, 96(AX), Y0, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 256(AX), Y0, Y7
+	VCMPPS       $0x1e, 192(AX), Y0, Y8
+	VMOVUPS      64(AX), Y9
 	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
-	VBLENDVPS    Y7, 64(AX), Y8, Y7
+	VBLENDVPS    Y7, 128(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 128(AX), Y2, Y8
-	VCMPPS       $0x1e, 96(AX), Y2, Y9
-	VMOVUPS      32(AX), Y10
+	VCMPPS       $0x1e, 256(AX), Y2, Y8
+	VCMPPS       $0x1e, 192(AX), Y2, Y9
+	VMOVUPS      64(AX), Y10
 	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
-	VBLENDVPS    Y8, 64(AX), Y9, Y8
+	VBLENDVPS    Y8, 128(AX), Y9, Y8
 	VMULPS       Y6, Y8, Y6
 	VROUNDPS     $0x08, Y6, Y6
 	VSUBPS       Y6, Y7, Y6
-	VADDPS       320(AX), Y6, Y6
-	VDIVPS       320(AX), Y6, Y7
+	VADDPS       640(AX), Y6, Y6
+	VDIVPS       640(AX), Y6, Y7
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
-	VCMPPS       $0x12, 512(AX), Y0, Y8
+	VCMPPS       $0x12, 1024(AX), Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS 24(R9), Y9
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y2, Y2
 	VORPS        Y2, Y7, Y2
 	VBROADCASTSS 32(R9), Y7
-	VADDPS       224(AX), Y7, Y7
+	VADDPS       448(AX), Y7, Y7
 	VCMPPS       $0x1d, Y7, Y0, Y7
 	VANDPS       Y7, Y8, Y7
 	VANDPS       Y2, Y7, Y2
@@ -764,8 +1156,8 @@ l19:
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VCVTDQ2PS    Y5, Y5
-	VCMPPS       $0x1d, 544(AX), Y5, Y7
-	VCMPPS       $0x12, 576(AX), Y5, Y8
+	VCMPPS       $0x1d, 1088(AX), Y5, Y7
+	VCMPPS       $0x12, 1152(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -783,123 +1175,70 @@ l19:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      640(AX), Y7
-	VPSRLD       $0x01, Y7, Y8
-	VORPS        x00000001<>+0(SB), Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       x30000000<>+0(SB), Y8, Y8
-	VPSLLD       $0x0d, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSRLD       $0x11, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSLLD       $0x05, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 640(AX)
-	VMULPS       Y8, Y4, Y4
+	VMOVUPS      1280(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y5, Y2, Y3
-	VMOVUPS      544(AX), Y4
+	VMOVUPS      1088(AX), Y4
 	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 544(AX)
-	VMOVUPS      576(AX), Y4
+	VMOVUPS      Y4, 1088(AX)
+	VMOVUPS      1152(AX), Y4
 	VSUBPS       Y3, Y4, Y3
-	VMOVUPS      Y3, 576(AX)
-	VANDNPS      x80000000<>+0(SB), Y2, Y3
-	VXORPS       64(R8), Y3, Y3
-	VMOVUPS      Y3, 64(R8)
+	VMOVUPS      Y3, 1152(AX)
+	VMOVUPS      128(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 128(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y2, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
-	VMOVUPS      32(R8), Y0
+	VMOVUPS      64(R8), Y0
 	VBLENDVPS    Y2, Y1, Y0, Y0
-	VMOVUPS      Y0, 32(R8)
-	VMOVUPS      320(AX), Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      640(AX), Y0
 	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMOVUPS      Y0, 320(AX)
-	MOVQ         scratch_base+88(FP), R8
-	MOVLQSX      (R9), R10
-	IMUL3Q       $0x00000018, R10, R10
-	ADDQ         BX, R10
-	MOVLQSX      4(R9), R9
-	IMUL3Q       $0x00000018, R9, R9
-	ADDQ         BX, R9
-	CMPQ         R10, R9
-	JAE          l21
+	VMOVUPS      Y0, 640(AX)
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l29
 
-l20:
-	MOVLQSX   (R10), R11
-	IMUL3Q    $0x00000080, R11, R11
-	ADDQ      CX, R11
-	VMOVUPS   32(R11), Y0
-	VBLENDVPS Y2, (R8), Y0, Y0
-	VMOVUPS   Y0, 32(R11)
-	ADDQ      $0x20, R8
-	ADDQ      $0x00000018, R10
-	CMPQ      R10, R9
-	JB        l20
+l28:
+	MOVLQSX   (R11), R13
+	IMUL3Q    $0x00000100, R13, R13
+	ADDQ      CX, R13
+	VMOVUPS   64(R13), Y0
+	VBLENDVPS Y2, (R10), Y0, Y0
+	VMOVUPS   Y0, 64(R13)
+	ADDQ      $0x40, R10
+	ADDQ      $0x00000018, R11
+	CMPQ      R11, R12
+	JB        l28
 
-l21:
-	ADDQ $0x00000008, SI
-	CMPQ SI, DI
-	JB   l16
-
-l17:
-l15:
-	MOVQ     variant+0(FP), AX
-	CMPQ     AX, $0x03
-	JNE      l22
-	MOVQ     p+8(FP), AX
-	MOVQ     nodes_base+16(FP), CX
-	MOVQ     sites_base+40(FP), DX
-	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
-	VSUBPS   x3f800000<>+0(SB), Y0, Y0
-	VMOVUPS  Y0, 416(SP)
-	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 448(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   64(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 480(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 512(SP)
-	MOVQ     visits_base+112(FP), SI
-	MOVQ     visits_len+120(FP), DI
-	MOVQ     visits_base+112(FP), R8
-	MOVLQSX  DI, DI
-	IMUL3Q   $0x00000008, DI, DI
-	ADDQ     R8, DI
-	CMPQ     SI, DI
-	JAE      l24
-
-l23:
-	MOVLQSX      (SI), R8
-	IMUL3Q       $0x00000080, R8, R8
-	ADDQ         CX, R8
-	MOVLQSX      (SI), R9
-	IMUL3Q       $0x00000034, R9, R9
-	ADDQ         DX, R9
+l29:
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       352(AX), Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VPSRLD       $0x01, Y1, Y2
-	VORPS        x00000001<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       x30000000<>+0(SB), Y2, Y2
-	VPSLLD       $0x0d, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSRLD       $0x11, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSLLD       $0x05, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 608(AX)
-	VMULPS       Y2, Y0, Y1
-	VMULPS       64(R8), Y1, Y1
-	VMOVUPS      (R8), Y2
+	VMULPS       736(AX), Y0, Y0
+	VMOVUPS      1248(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1248(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       160(R8), Y1, Y1
+	VMOVUPS      32(R8), Y2
 	VADDPS       Y1, Y2, Y1
 	VMOVUPS      Y0, 544(SP)
 	VMAXPS       x00000000<>+0(SB), Y1, Y0
@@ -916,80 +1255,62 @@ l23:
 	IMUL3Q       $0x00000018, R12, R12
 	ADDQ         BX, R12
 	CMPQ         R11, R12
-	JAE          l26
+	JAE          l31
 
-l25:
+l30:
 	MOVLQSX      (R11), R13
-	IMUL3Q       $0x00000080, R13, R13
+	IMUL3Q       $0x00000100, R13, R13
 	ADDQ         CX, R13
-	VMOVUPS      (R13), Y7
-	VSUBPS       Y7, Y2, Y8
-	VANDPS       x7fffffff<>+0(SB), Y8, Y9
-	VBROADCASTSS 4(R11), Y10
-	VBROADCASTSS 8(R11), Y11
-	VBLENDVPS    Y8, Y10, Y11, Y10
-	VCMPPS       $0x1e, 128(AX), Y9, Y11
-	VCMPPS       $0x1e, 96(AX), Y9, Y12
-	VMOVUPS      32(AX), Y13
-	VBLENDVPS    Y12, x3f800000<>+0(SB), Y13, Y12
-	VBLENDVPS    Y11, 64(AX), Y12, Y11
-	VMULPS       Y10, Y11, Y10
-	VROUNDPS     $0x08, Y10, Y10
+	VMOVUPS      32(R13), Y7
+	VMOVUPS      96(R13), Y8
+	VSUBPS       Y7, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, 288(AX), Y9, Y10
+	VCMPPS       $0x1e, 224(AX), Y9, Y11
+	VMOVUPS      448(SP), Y12
+	VBLENDVPS    Y11, 608(AX), Y12, Y11
+	VBLENDVPS    Y10, 480(SP), Y11, Y10
 	VMINPS       Y7, Y2, Y11
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y11, Y11
 	VANDPS       Y10, Y11, Y10
-	VMULPS       64(AX), Y9, Y11
-	VMINPS       96(AX), Y9, Y12
-	VMULPS       416(SP), Y12, Y12
+	VMULPS       160(AX), Y9, Y11
+	VMINPS       224(AX), Y9, Y12
+	VMULPS       384(SP), Y12, Y12
 	VADDPS       Y12, Y11, Y11
-	VMINPS       128(AX), Y9, Y9
-	VMULPS       448(SP), Y9, Y9
+	VMINPS       288(AX), Y9, Y9
+	VMULPS       416(SP), Y9, Y9
 	VADDPS       Y9, Y11, Y9
-	VBROADCASTSS 12(R11), Y11
-	VBROADCASTSS 16(R11), Y12
-	VBLENDVPS    Y8, Y11, Y12, Y8
-	VMULPS       Y8, Y9, Y8
-	VCMPPS       $0x1e, Y7, Y2, Y9
-	VANDPS       Y10, Y9, Y9
-	VMOVUPS      32(R13), Y10
-	VSUBPS       Y9, Y10, Y9
+	VCMPPS       $0x1e, Y7, Y2, Y11
+	VANDPS       Y10, Y11, Y10
+	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y0, Y10
-	VANDPS       x7fffffff<>+0(SB), Y10, Y11
-	VBROADCASTSS 4(R11), Y12
-	VBROADCASTSS 8(R11), Y13
-	VBLENDVPS    Y10, Y12, Y13, Y12
-	VCMPPS       $0x1e, 128(AX), Y11, Y13
-	VCMPPS       $0x1e, 96(AX), Y11, Y14
-	VMOVUPS      32(AX), Y15
-	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
-	VBLENDVPS    Y13, 64(AX), Y14, Y13
-	VMULPS       Y12, Y13, Y12
-	VROUNDPS     $0x08, Y12, Y12
-	VMINPS       Y7, Y0, Y13
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
-	VANDPS       Y12, Y13, Y12
-	VMULPS       64(AX), Y11, Y13
-	VMINPS       96(AX), Y11, Y14
-	VMULPS       416(SP), Y14, Y14
-	VADDPS       Y14, Y13, Y13
-	VMINPS       128(AX), Y11, Y11
-	VMULPS       448(SP), Y11, Y11
-	VADDPS       Y11, Y13, Y11
-	VBROADCASTSS 12(R11), Y13
-	VBROADCASTSS 16(R11), Y14
-	VBLENDVPS    Y10, Y13, Y14, Y10
-	VMULPS       Y10, Y11, Y10
-	VSUBPS       Y8, Y10, Y8
-	VADDPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y0, Y7, Y8
-	VANDPS       Y12, Y8, Y8
-	VADDPS       Y8, Y1, Y1
-	VCMPPS       $0x1e, Y7, Y0, Y8
-	VANDPS       Y12, Y8, Y8
-	VADDPS       Y8, Y9, Y8
-	VMOVUPS      Y8, (R10)
+	VANDPS       x7fffffff<>+0(SB), Y10, Y10
+	VCMPPS       $0x1e, 288(AX), Y10, Y11
+	VCMPPS       $0x1e, 224(AX), Y10, Y12
+	VMOVUPS      448(SP), Y13
+	VBLENDVPS    Y12, 608(AX), Y13, Y12
+	VBLENDVPS    Y11, 480(SP), Y12, Y11
+	VMINPS       Y7, Y0, Y12
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
+	VANDPS       Y11, Y12, Y11
+	VMULPS       160(AX), Y10, Y12
+	VMINPS       224(AX), Y10, Y13
+	VMULPS       384(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       288(AX), Y10, Y10
+	VMULPS       416(SP), Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y11, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(R10)
 	VBROADCASTSS 20(R11), Y9
-	VMOVUPS      32(R13), Y10
+	VMOVUPS      96(R13), Y10
 	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
 	VPADDD       Y11, Y5, Y5
 	VANDPS       Y7, Y11, Y12
@@ -1002,19 +1323,19 @@ l25:
 	VBLENDVPS    Y11, Y9, Y8, Y7
 	VDIVPS       Y10, Y7, Y7
 	VMULPS       Y7, Y3, Y3
-	ADDQ         $0x20, R10
+	ADDQ         $0x40, R10
 	ADDQ         $0x00000018, R11
 	CMPQ         R11, R12
-	JB           l25
+	JB           l30
 
-l26:
+l31:
 	VBROADCASTSS 8(R9), Y7
 	VBROADCASTSS 28(R9), Y8
-	VMULPS       160(AX), Y8, Y8
+	VMULPS       352(AX), Y8, Y8
 	VMOVUPS      x3f800000<>+0(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS 24(R9), Y9
-	VMULPS       (AX), Y8, Y8
+	VMULPS       32(AX), Y8, Y8
 	VADDPS       Y0, Y2, Y10
 	VMOVUPS      544(SP), Y11
 	VSUBPS       Y10, Y11, Y10
@@ -1022,36 +1343,36 @@ l26:
 	VDIVPS       Y8, Y9, Y8
 	VBROADCASTSS 12(R9), Y9
 	VMOVUPS      x3f800000<>+0(SB), Y10
-	VSUBPS       160(AX), Y10, Y10
+	VSUBPS       352(AX), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y7, Y7
-	VMULPS       64(AX), Y0, Y9
-	VMINPS       96(AX), Y0, Y10
+	VMULPS       160(AX), Y0, Y9
+	VMINPS       224(AX), Y0, Y10
+	VMULPS       384(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       288(AX), Y0, Y10
 	VMULPS       416(SP), Y10, Y10
 	VADDPS       Y10, Y9, Y9
-	VMINPS       128(AX), Y0, Y10
-	VMULPS       448(SP), Y10, Y10
-	VADDPS       Y10, Y9, Y9
-	VMULPS       64(AX), Y2, Y10
-	VMINPS       96(AX), Y2, Y11
-	VMULPS       416(SP), Y11, Y11
+	VMULPS       160(AX), Y2, Y10
+	VMINPS       224(AX), Y2, Y11
+	VMULPS       384(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       128(AX), Y2, Y11
-	VMULPS       448(SP), Y11, Y11
+	VMINPS       288(AX), Y2, Y11
+	VMULPS       416(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       Y9, Y7, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       (AX), Y4, Y4
+	VMULPS       32(AX), Y4, Y4
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y7
-	VMOVUPS      32(R8), Y9
+	VMOVUPS      96(R8), Y9
 	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y7, Y9
 	VBROADCASTSS 20(R9), Y10
 	VPADDD       Y9, Y5, Y5
 	VANDPS       Y2, Y9, Y11
 	VSUBPS       Y11, Y6, Y6
-	VMOVUPS      32(R8), Y11
+	VMOVUPS      96(R8), Y11
 	VBLENDVPS    Y9, Y10, Y11, Y9
 	VBLENDVPS    Y7, Y9, Y8, Y7
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y9
@@ -1067,42 +1388,42 @@ l26:
 	VMULPS       Y7, Y3, Y3
 	VSUBPS       Y2, Y0, Y7
 	VBROADCASTSS 36(R9), Y8
-	VMULPS       256(AX), Y8, Y8
+	VMULPS       544(AX), Y8, Y8
 	VMULPS       Y7, Y8, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       480(AX), Y6, Y6
+	VMULPS       992(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       448(AX), Y7, Y7
+	VMULPS       928(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 128(AX), Y0, Y7
-	VCMPPS       $0x1e, 96(AX), Y0, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 288(AX), Y0, Y7
+	VCMPPS       $0x1e, 224(AX), Y0, Y8
+	VMOVUPS      96(AX), Y9
 	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
-	VBLENDVPS    Y7, 64(AX), Y8, Y7
+	VBLENDVPS    Y7, 160(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 128(AX), Y2, Y8
-	VCMPPS       $0x1e, 96(AX), Y2, Y9
-	VMOVUPS      32(AX), Y10
+	VCMPPS       $0x1e, 288(AX), Y2, Y8
+	VCMPPS       $0x1e, 224(AX), Y2, Y9
+	VMOVUPS      96(AX), Y10
 	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
-	VBLENDVPS    Y8, 64(AX), Y9, Y8
+	VBLENDVPS    Y8, 160(AX), Y9, Y8
 	VMULPS       Y6, Y8, Y6
 	VROUNDPS     $0x08, Y6, Y6
 	VSUBPS       Y6, Y7, Y6
-	VADDPS       320(AX), Y6, Y6
-	VDIVPS       320(AX), Y6, Y7
+	VADDPS       672(AX), Y6, Y6
+	VDIVPS       672(AX), Y6, Y7
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
-	VCMPPS       $0x12, 512(AX), Y0, Y8
+	VCMPPS       $0x12, 1056(AX), Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS 24(R9), Y9
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y2, Y2
 	VORPS        Y2, Y7, Y2
 	VBROADCASTSS 32(R9), Y7
-	VADDPS       224(AX), Y7, Y7
+	VADDPS       480(AX), Y7, Y7
 	VCMPPS       $0x1d, Y7, Y0, Y7
 	VANDPS       Y7, Y8, Y7
 	VANDPS       Y2, Y7, Y2
@@ -1111,8 +1432,8 @@ l26:
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VCVTDQ2PS    Y5, Y5
-	VCMPPS       $0x1d, 544(AX), Y5, Y7
-	VCMPPS       $0x12, 576(AX), Y5, Y8
+	VCMPPS       $0x1d, 1120(AX), Y5, Y7
+	VCMPPS       $0x12, 1184(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -1130,40 +1451,36 @@ l26:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      640(AX), Y7
-	VPSRLD       $0x01, Y7, Y8
-	VORPS        x00000001<>+0(SB), Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       x30000000<>+0(SB), Y8, Y8
-	VPSLLD       $0x0d, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSRLD       $0x11, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSLLD       $0x05, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 640(AX)
-	VMULPS       Y8, Y4, Y4
+	VMOVUPS      1312(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1312(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y5, Y2, Y3
-	VMOVUPS      544(AX), Y4
+	VMOVUPS      1120(AX), Y4
 	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 544(AX)
-	VMOVUPS      576(AX), Y4
+	VMOVUPS      Y4, 1120(AX)
+	VMOVUPS      1184(AX), Y4
 	VSUBPS       Y3, Y4, Y3
-	VMOVUPS      Y3, 576(AX)
-	VANDNPS      x80000000<>+0(SB), Y2, Y3
-	VXORPS       64(R8), Y3, Y3
-	VMOVUPS      Y3, 64(R8)
-	VMOVUPS      (R8), Y3
+	VMOVUPS      Y3, 1184(AX)
+	VMOVUPS      160(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 160(R8)
+	VMOVUPS      32(R8), Y3
 	VBLENDVPS    Y2, Y0, Y3, Y0
-	VMOVUPS      Y0, (R8)
-	VMOVUPS      32(R8), Y0
-	VBLENDVPS    Y2, Y1, Y0, Y0
 	VMOVUPS      Y0, 32(R8)
-	VMOVUPS      320(AX), Y0
+	VMOVUPS      96(R8), Y0
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, 96(R8)
+	VMOVUPS      672(AX), Y0
 	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -1172,48 +1489,62 @@ l26:
 	IMUL3Q       $0x00000018, R9, R9
 	ADDQ         BX, R9
 	CMPQ         R10, R9
-	JAE          l28
+	JAE          l33
 
-l27:
+l32:
 	MOVLQSX   (R10), R11
-	IMUL3Q    $0x00000080, R11, R11
+	IMUL3Q    $0x00000100, R11, R11
 	ADDQ      CX, R11
-	VMOVUPS   32(R11), Y0
-	VBLENDVPS Y2, (R8), Y0, Y0
-	VMOVUPS   Y0, 32(R11)
-	ADDQ      $0x20, R8
+	VMOVUPS   96(R11), Y0
+	VBLENDVPS Y2, 32(R8), Y0, Y0
+	VMOVUPS   Y0, 96(R11)
+	ADDQ      $0x40, R8
 	ADDQ      $0x00000018, R10
 	CMPQ      R10, R9
-	JB        l27
+	JB        l32
 
-l28:
+l33:
 	ADDQ $0x00000008, SI
 	CMPQ SI, DI
-	JB   l23
+	JB   l24
 
-l24:
-l22:
+l25:
+l23:
 	MOVQ     variant+0(FP), AX
-	CMPQ     AX, $0x04
-	JNE      l29
+	CMPQ     AX, $0x03
+	JNE      l34
 	MOVQ     p+8(FP), AX
 	MOVQ     nodes_base+16(FP), CX
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
+	VMOVUPS  64(AX), Y0
 	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, 576(SP)
 	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   128(AX), Y0, Y0
 	VMOVUPS  Y0, 608(SP)
-	VMOVUPS  288(AX), Y0
+	VMOVUPS  576(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 640(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 672(SP)
+	VMOVUPS  96(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 704(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   160(AX), Y0, Y0
+	VMOVUPS  Y0, 736(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 768(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 800(SP)
 	MOVQ     visits_base+112(FP), SI
 	MOVQ     visits_len+120(FP), DI
 	MOVQ     visits_base+112(FP), R8
@@ -1221,38 +1552,28 @@ l22:
 	IMUL3Q   $0x00000008, DI, DI
 	ADDQ     R8, DI
 	CMPQ     SI, DI
-	JAE      l31
+	JAE      l36
 
-l30:
+l35:
 	MOVLQSX      (SI), R8
-	IMUL3Q       $0x00000080, R8, R8
+	IMUL3Q       $0x00000100, R8, R8
 	ADDQ         CX, R8
 	MOVLQSX      (SI), R9
 	IMUL3Q       $0x00000034, R9, R9
 	ADDQ         DX, R9
 	VBROADCASTSS 4(SI), Y0
-	VMULPS       352(AX), Y0, Y0
-	VMOVUPS      608(AX), Y1
-	VPSRLD       $0x01, Y1, Y2
-	VORPS        x00000001<>+0(SB), Y2, Y2
-	VCVTDQ2PS    Y2, Y2
-	VMULPS       x30000000<>+0(SB), Y2, Y2
-	VPSLLD       $0x0d, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSRLD       $0x11, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VPSLLD       $0x05, Y1, Y3
-	VXORPS       Y3, Y1, Y1
-	VMOVUPS      Y1, 608(AX)
-	VMULPS       Y2, Y0, Y1
-	VMULPS       64(R8), Y1, Y1
+	VMULPS       704(AX), Y0, Y0
+	VMOVUPS      1216(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1216(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       128(R8), Y1, Y1
 	VMOVUPS      (R8), Y2
-	VMULPS       416(AX), Y1, Y3
-	VADDPS       96(R8), Y3, Y3
-	VMOVUPS      Y3, 704(SP)
-	VMULPS       384(AX), Y1, Y1
 	VADDPS       Y1, Y2, Y1
-	VMOVUPS      Y0, 736(SP)
+	VMOVUPS      Y0, 832(SP)
 	VMAXPS       x00000000<>+0(SB), Y1, Y0
 	VMOVUPS      x00000000<>+0(SB), Y1
 	VMOVUPS      x3f800000<>+0(SB), Y3
@@ -1267,90 +1588,80 @@ l30:
 	IMUL3Q       $0x00000018, R12, R12
 	ADDQ         BX, R12
 	CMPQ         R11, R12
-	JAE          l33
+	JAE          l38
 
-l32:
+l37:
 	MOVLQSX      (R11), R13
-	IMUL3Q       $0x00000080, R13, R13
+	IMUL3Q       $0x00000100, R13, R13
 	ADDQ         CX, R13
 	VMOVUPS      (R13), Y7
-	VSUBPS       Y7, Y2, Y8
-	VANDPS       x7fffffff<>+0(SB), Y8, Y9
-	VBROADCASTSS 4(R11), Y10
-	VBROADCASTSS 8(R11), Y11
-	VBLENDVPS    Y8, Y10, Y11, Y10
-	VCMPPS       $0x1e, 128(AX), Y9, Y11
-	VCMPPS       $0x1e, 96(AX), Y9, Y12
-	VMOVUPS      32(AX), Y13
-	VBLENDVPS    Y12, x3f800000<>+0(SB), Y13, Y12
-	VBLENDVPS    Y11, 64(AX), Y12, Y11
-	VMULPS       Y10, Y11, Y10
-	VROUNDPS     $0x08, Y10, Y10
-	VMINPS       Y7, Y2, Y11
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y11, Y11
-	VANDPS       Y10, Y11, Y10
-	VMOVUPS      96(R8), Y11
-	VBLENDVPS    Y8, 96(R13), Y11, Y11
-	VCMPPS       $0x11, Y11, Y9, Y12
-	VANDPS       Y10, Y12, Y10
-	VMINPS       Y11, Y9, Y9
-	VMULPS       64(AX), Y9, Y11
-	VMINPS       96(AX), Y9, Y12
-	VMULPS       576(SP), Y12, Y12
-	VADDPS       Y12, Y11, Y11
-	VMINPS       128(AX), Y9, Y9
-	VMULPS       608(SP), Y9, Y9
-	VADDPS       Y9, Y11, Y9
-	VBROADCASTSS 12(R11), Y11
-	VBROADCASTSS 16(R11), Y12
-	VBLENDVPS    Y8, Y11, Y12, Y8
-	VMULPS       Y8, Y9, Y8
-	VCMPPS       $0x1e, Y7, Y2, Y9
-	VANDPS       Y10, Y9, Y9
-	VMOVUPS      32(R13), Y10
-	VSUBPS       Y9, Y10, Y9
+	VMOVUPS      64(R13), Y8
+	VSUBPS       Y7, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y10
+	VBROADCASTSS 4(R11), Y11
+	VBROADCASTSS 8(R11), Y12
+	VBLENDVPS    Y9, Y11, Y12, Y11
+	VCMPPS       $0x1e, 256(AX), Y10, Y12
+	VCMPPS       $0x1e, 192(AX), Y10, Y13
+	VMOVUPS      64(AX), Y14
+	VBLENDVPS    Y13, x3f800000<>+0(SB), Y14, Y13
+	VBLENDVPS    Y12, 128(AX), Y13, Y12
+	VMULPS       Y11, Y12, Y11
+	VROUNDPS     $0x08, Y11, Y11
+	VMINPS       Y7, Y2, Y12
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
+	VANDPS       Y11, Y12, Y11
+	VMULPS       128(AX), Y10, Y12
+	VMINPS       192(AX), Y10, Y13
+	VMULPS       576(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       256(AX), Y10, Y10
+	VMULPS       608(SP), Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VBROADCASTSS 12(R11), Y12
+	VBROADCASTSS 16(R11), Y13
+	VBLENDVPS    Y9, Y12, Y13, Y9
+	VMULPS       Y9, Y10, Y9
+	VCMPPS       $0x1e, Y7, Y2, Y10
+	VANDPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y8, Y8
 	VSUBPS       Y7, Y0, Y10
 	VANDPS       x7fffffff<>+0(SB), Y10, Y11
 	VBROADCASTSS 4(R11), Y12
 	VBROADCASTSS 8(R11), Y13
 	VBLENDVPS    Y10, Y12, Y13, Y12
-	VCMPPS       $0x1e, 128(AX), Y11, Y13
-	VCMPPS       $0x1e, 96(AX), Y11, Y14
-	VMOVUPS      32(AX), Y15
+	VCMPPS       $0x1e, 256(AX), Y11, Y13
+	VCMPPS       $0x1e, 192(AX), Y11, Y14
+	VMOVUPS      64(AX), Y15
 	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
-	VBLENDVPS    Y13, 64(AX), Y14, Y13
+	VBLENDVPS    Y13, 128(AX), Y14, Y13
 	VMULPS       Y12, Y13, Y12
 	VROUNDPS     $0x08, Y12, Y12
 	VMINPS       Y7, Y0, Y13
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
 	VANDPS       Y12, Y13, Y12
-	VMOVUPS      704(SP), Y13
-	VBLENDVPS    Y10, 96(R13), Y13, Y13
-	VCMPPS       $0x11, Y13, Y11, Y14
-	VANDPS       Y12, Y14, Y12
-	VMINPS       Y13, Y11, Y11
-	VMULPS       64(AX), Y11, Y13
-	VMINPS       96(AX), Y11, Y14
+	VMULPS       128(AX), Y11, Y13
+	VMINPS       192(AX), Y11, Y14
 	VMULPS       576(SP), Y14, Y14
 	VADDPS       Y14, Y13, Y13
-	VMINPS       128(AX), Y11, Y11
+	VMINPS       256(AX), Y11, Y11
 	VMULPS       608(SP), Y11, Y11
 	VADDPS       Y11, Y13, Y11
 	VBROADCASTSS 12(R11), Y13
 	VBROADCASTSS 16(R11), Y14
 	VBLENDVPS    Y10, Y13, Y14, Y10
 	VMULPS       Y10, Y11, Y10
-	VSUBPS       Y8, Y10, Y8
-	VADDPS       Y8, Y4, Y4
-	VCMPPS       $0x1e, Y0, Y7, Y8
-	VANDPS       Y12, Y8, Y8
-	VADDPS       Y8, Y1, Y1
-	VCMPPS       $0x1e, Y7, Y0, Y8
-	VANDPS       Y12, Y8, Y8
-	VADDPS       Y8, Y9, Y8
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y8, Y8
 	VMOVUPS      Y8, (R10)
 	VBROADCASTSS 20(R11), Y9
-	VMOVUPS      32(R13), Y10
+	VMOVUPS      64(R13), Y10
 	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
 	VPADDD       Y11, Y5, Y5
 	VANDPS       Y7, Y11, Y12
@@ -1363,58 +1674,56 @@ l32:
 	VBLENDVPS    Y11, Y9, Y8, Y7
 	VDIVPS       Y10, Y7, Y7
 	VMULPS       Y7, Y3, Y3
-	ADDQ         $0x20, R10
+	ADDQ         $0x40, R10
 	ADDQ         $0x00000018, R11
 	CMPQ         R11, R12
-	JB           l32
+	JB           l37
 
-l33:
+l38:
 	VBROADCASTSS 8(R9), Y7
 	VBROADCASTSS 28(R9), Y8
-	VMULPS       160(AX), Y8, Y8
+	VMULPS       320(AX), Y8, Y8
 	VMOVUPS      x3f800000<>+0(SB), Y9
 	VSUBPS       Y8, Y9, Y8
 	VBROADCASTSS 24(R9), Y9
 	VMULPS       (AX), Y8, Y8
 	VADDPS       Y0, Y2, Y10
-	VMOVUPS      736(SP), Y11
+	VMOVUPS      832(SP), Y11
 	VSUBPS       Y10, Y11, Y10
 	VMULPS       Y10, Y8, Y8
 	VDIVPS       Y8, Y9, Y8
 	VBROADCASTSS 12(R9), Y9
 	VMOVUPS      x3f800000<>+0(SB), Y10
-	VSUBPS       160(AX), Y10, Y10
+	VSUBPS       320(AX), Y10, Y10
 	VMULPS       Y10, Y9, Y9
 	VSUBPS       Y9, Y7, Y7
-	VMINPS       704(SP), Y0, Y9
-	VMULPS       64(AX), Y9, Y10
-	VMINPS       96(AX), Y9, Y11
+	VMULPS       128(AX), Y0, Y9
+	VMINPS       192(AX), Y0, Y10
+	VMULPS       576(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       256(AX), Y0, Y10
+	VMULPS       608(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       128(AX), Y2, Y10
+	VMINPS       192(AX), Y2, Y11
 	VMULPS       576(SP), Y11, Y11
 	VADDPS       Y11, Y10, Y10
-	VMINPS       128(AX), Y9, Y9
-	VMULPS       608(SP), Y9, Y9
-	VADDPS       Y9, Y10, Y9
-	VMINPS       96(R8), Y2, Y10
-	VMULPS       64(AX), Y10, Y11
-	VMINPS       96(AX), Y10, Y12
-	VMULPS       576(SP), Y12, Y12
-	VADDPS       Y12, Y11, Y11
-	VMINPS       128(AX), Y10, Y10
-	VMULPS       608(SP), Y10, Y10
-	VADDPS       Y10, Y11, Y10
+	VMINPS       256(AX), Y2, Y11
+	VMULPS       608(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
 	VSUBPS       Y10, Y9, Y9
 	VMULPS       Y9, Y7, Y7
 	VADDPS       Y7, Y4, Y4
 	VMULPS       (AX), Y4, Y4
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y7
-	VMOVUPS      32(R8), Y9
+	VMOVUPS      64(R8), Y9
 	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y7, Y9
 	VBROADCASTSS 20(R9), Y10
 	VPADDD       Y9, Y5, Y5
 	VANDPS       Y2, Y9, Y11
 	VSUBPS       Y11, Y6, Y6
-	VMOVUPS      32(R8), Y11
+	VMOVUPS      64(R8), Y11
 	VBLENDVPS    Y9, Y10, Y11, Y9
 	VBLENDVPS    Y7, Y9, Y8, Y7
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y9
@@ -1430,69 +1739,52 @@ l33:
 	VMULPS       Y7, Y3, Y3
 	VSUBPS       Y2, Y0, Y7
 	VBROADCASTSS 36(R9), Y8
-	VMULPS       256(AX), Y8, Y8
-	VMULPS       Y7, Y8, Y8
-	VADDPS       Y8, Y4, Y4
-	VBROADCASTSS 40(R9), Y8
+	VMULPS       512(AX), Y8, Y8
 	VMULPS       Y7, Y8, Y7
-	VBROADCASTSS 44(R9), Y8
-	VMOVUPS      704(SP), Y9
-	VSUBPS       96(R8), Y9, Y9
-	VMULPS       Y9, Y8, Y8
-	VADDPS       Y8, Y7, Y7
-	VMULPS       192(AX), Y7, Y7
 	VADDPS       Y7, Y4, Y4
-	VMULPS       480(AX), Y6, Y6
+	VMULPS       960(AX), Y6, Y6
 	VCVTDQ2PS    Y5, Y7
-	VMULPS       448(AX), Y7, Y7
+	VMULPS       896(AX), Y7, Y7
 	VADDPS       Y7, Y6, Y6
 	VSUBPS       Y6, Y4, Y4
 	VBROADCASTSS 16(R9), Y6
-	VCMPPS       $0x1e, 128(AX), Y0, Y7
-	VCMPPS       $0x1e, 96(AX), Y0, Y8
-	VMOVUPS      32(AX), Y9
+	VCMPPS       $0x1e, 256(AX), Y0, Y7
+	VCMPPS       $0x1e, 192(AX), Y0, Y8
+	VMOVUPS      64(AX), Y9
 	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
-	VBLENDVPS    Y7, 64(AX), Y8, Y7
+	VBLENDVPS    Y7, 128(AX), Y8, Y7
 	VMULPS       Y6, Y7, Y7
 	VROUNDPS     $0x08, Y7, Y7
-	VCMPPS       $0x1e, 128(AX), Y2, Y8
-	VCMPPS       $0x1e, 96(AX), Y2, Y9
-	VMOVUPS      32(AX), Y10
+	VCMPPS       $0x1e, 256(AX), Y2, Y8
+	VCMPPS       $0x1e, 192(AX), Y2, Y9
+	VMOVUPS      64(AX), Y10
 	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
-	VBLENDVPS    Y8, 64(AX), Y9, Y8
+	VBLENDVPS    Y8, 128(AX), Y9, Y8
 	VMULPS       Y6, Y8, Y6
 	VROUNDPS     $0x08, Y6, Y6
 	VSUBPS       Y6, Y7, Y6
-	VADDPS       320(AX), Y6, Y6
-	VDIVPS       320(AX), Y6, Y7
+	VADDPS       640(AX), Y6, Y6
+	VDIVPS       640(AX), Y6, Y7
 	VMULPS       Y7, Y3, Y3
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
-	VCMPPS       $0x12, 512(AX), Y0, Y8
+	VCMPPS       $0x12, 1024(AX), Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
 	VBROADCASTSS 24(R9), Y9
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
 	VANDPS       Y9, Y2, Y2
 	VORPS        Y2, Y7, Y2
 	VBROADCASTSS 32(R9), Y7
-	VADDPS       224(AX), Y7, Y7
+	VADDPS       448(AX), Y7, Y7
 	VCMPPS       $0x1d, Y7, Y0, Y7
 	VANDPS       Y7, Y8, Y7
-	VMOVUPS      704(SP), Y8
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
-	VBROADCASTSS 48(R9), Y9
-	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
-	VCMPPS       $0x1e, 704(SP), Y0, Y10
-	VORPS        Y10, Y9, Y9
-	VANDPS       Y9, Y8, Y8
-	VANDPS       Y8, Y7, Y7
 	VANDPS       Y2, Y7, Y2
 	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
 	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VCVTDQ2PS    Y5, Y5
-	VCMPPS       $0x1d, 544(AX), Y5, Y7
-	VCMPPS       $0x12, 576(AX), Y5, Y8
+	VCMPPS       $0x1d, 1088(AX), Y5, Y7
+	VCMPPS       $0x12, 1152(AX), Y5, Y8
 	VANDPS       Y8, Y7, Y7
 	VANDPS       Y7, Y2, Y2
 	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
@@ -1510,43 +1802,330 @@ l33:
 	VADDPS       Y4, Y8, Y4
 	VPSLLD       $0x17, Y7, Y7
 	VPADDD       Y7, Y4, Y4
-	VMOVUPS      640(AX), Y7
-	VPSRLD       $0x01, Y7, Y8
-	VORPS        x00000001<>+0(SB), Y8, Y8
-	VCVTDQ2PS    Y8, Y8
-	VMULPS       x30000000<>+0(SB), Y8, Y8
-	VPSLLD       $0x0d, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSRLD       $0x11, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VPSLLD       $0x05, Y7, Y9
-	VXORPS       Y9, Y7, Y7
-	VMOVUPS      Y7, 640(AX)
-	VMULPS       Y8, Y4, Y4
+	VMOVUPS      1280(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
 	VCMPPS       $0x1e, Y4, Y3, Y3
 	VANDPS       Y3, Y2, Y2
 	VANDPS       Y5, Y2, Y3
-	VMOVUPS      544(AX), Y4
+	VMOVUPS      1088(AX), Y4
 	VSUBPS       Y3, Y4, Y4
-	VMOVUPS      Y4, 544(AX)
-	VMOVUPS      576(AX), Y4
+	VMOVUPS      Y4, 1088(AX)
+	VMOVUPS      1152(AX), Y4
 	VSUBPS       Y3, Y4, Y3
-	VMOVUPS      Y3, 576(AX)
-	VANDNPS      x80000000<>+0(SB), Y2, Y3
-	VXORPS       64(R8), Y3, Y3
-	VMOVUPS      Y3, 64(R8)
+	VMOVUPS      Y3, 1152(AX)
+	VMOVUPS      128(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 128(R8)
 	VMOVUPS      (R8), Y3
 	VBLENDVPS    Y2, Y0, Y3, Y0
 	VMOVUPS      Y0, (R8)
-	VMOVUPS      32(R8), Y0
+	VMOVUPS      64(R8), Y0
 	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      640(AX), Y0
+	VBLENDVPS    Y2, Y6, Y0, Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l40
+
+l39:
+	MOVLQSX   (R11), R13
+	IMUL3Q    $0x00000100, R13, R13
+	ADDQ      CX, R13
+	VMOVUPS   64(R13), Y0
+	VBLENDVPS Y2, (R10), Y0, Y0
+	VMOVUPS   Y0, 64(R13)
+	ADDQ      $0x40, R10
+	ADDQ      $0x00000018, R11
+	CMPQ      R11, R12
+	JB        l39
+
+l40:
+	VBROADCASTSS 4(SI), Y0
+	VMULPS       736(AX), Y0, Y0
+	VMOVUPS      1248(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1248(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       160(R8), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VADDPS       Y1, Y2, Y1
+	VMOVUPS      Y0, 864(SP)
+	VMAXPS       x00000000<>+0(SB), Y1, Y0
+	VMOVUPS      x00000000<>+0(SB), Y1
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMOVUPS      x00000000<>+0(SB), Y4
+	VMOVUPS      x00000000<>+0(SB), Y5
+	VMOVUPS      x00000000<>+0(SB), Y6
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l42
+
+l41:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      32(R13), Y7
+	VMOVUPS      96(R13), Y8
+	VSUBPS       Y7, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y10
+	VBROADCASTSS 4(R11), Y11
+	VBROADCASTSS 8(R11), Y12
+	VBLENDVPS    Y9, Y11, Y12, Y11
+	VCMPPS       $0x1e, 288(AX), Y10, Y12
+	VCMPPS       $0x1e, 224(AX), Y10, Y13
+	VMOVUPS      96(AX), Y14
+	VBLENDVPS    Y13, x3f800000<>+0(SB), Y14, Y13
+	VBLENDVPS    Y12, 160(AX), Y13, Y12
+	VMULPS       Y11, Y12, Y11
+	VROUNDPS     $0x08, Y11, Y11
+	VMINPS       Y7, Y2, Y12
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
+	VANDPS       Y11, Y12, Y11
+	VMULPS       160(AX), Y10, Y12
+	VMINPS       224(AX), Y10, Y13
+	VMULPS       704(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       288(AX), Y10, Y10
+	VMULPS       736(SP), Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VBROADCASTSS 12(R11), Y12
+	VBROADCASTSS 16(R11), Y13
+	VBLENDVPS    Y9, Y12, Y13, Y9
+	VMULPS       Y9, Y10, Y9
+	VCMPPS       $0x1e, Y7, Y2, Y10
+	VANDPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y0, Y10
+	VANDPS       x7fffffff<>+0(SB), Y10, Y11
+	VBROADCASTSS 4(R11), Y12
+	VBROADCASTSS 8(R11), Y13
+	VBLENDVPS    Y10, Y12, Y13, Y12
+	VCMPPS       $0x1e, 288(AX), Y11, Y13
+	VCMPPS       $0x1e, 224(AX), Y11, Y14
+	VMOVUPS      96(AX), Y15
+	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
+	VBLENDVPS    Y13, 160(AX), Y14, Y13
+	VMULPS       Y12, Y13, Y12
+	VROUNDPS     $0x08, Y12, Y12
+	VMINPS       Y7, Y0, Y13
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
+	VANDPS       Y12, Y13, Y12
+	VMULPS       160(AX), Y11, Y13
+	VMINPS       224(AX), Y11, Y14
+	VMULPS       704(SP), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VMINPS       288(AX), Y11, Y11
+	VMULPS       736(SP), Y11, Y11
+	VADDPS       Y11, Y13, Y11
+	VBROADCASTSS 12(R11), Y13
+	VBROADCASTSS 16(R11), Y14
+	VBLENDVPS    Y10, Y13, Y14, Y10
+	VMULPS       Y10, Y11, Y10
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(R10)
+	VBROADCASTSS 20(R11), Y9
+	VMOVUPS      96(R13), Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y12
+	VSUBPS       Y12, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y10, Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y8, Y11
+	VPSUBD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y7
+	VADDPS       Y7, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y8, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y3, Y3
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l41
+
+l42:
+	VBROADCASTSS 8(R9), Y7
+	VBROADCASTSS 28(R9), Y8
+	VMULPS       352(AX), Y8, Y8
+	VMOVUPS      x3f800000<>+0(SB), Y9
+	VSUBPS       Y8, Y9, Y8
+	VBROADCASTSS 24(R9), Y9
+	VMULPS       32(AX), Y8, Y8
+	VADDPS       Y0, Y2, Y10
+	VMOVUPS      864(SP), Y11
+	VSUBPS       Y10, Y11, Y10
+	VMULPS       Y10, Y8, Y8
+	VDIVPS       Y8, Y9, Y8
+	VBROADCASTSS 12(R9), Y9
+	VMOVUPS      x3f800000<>+0(SB), Y10
+	VSUBPS       352(AX), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y7, Y7
+	VMULPS       160(AX), Y0, Y9
+	VMINPS       224(AX), Y0, Y10
+	VMULPS       704(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMINPS       288(AX), Y0, Y10
+	VMULPS       736(SP), Y10, Y10
+	VADDPS       Y10, Y9, Y9
+	VMULPS       160(AX), Y2, Y10
+	VMINPS       224(AX), Y2, Y11
+	VMULPS       704(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       288(AX), Y2, Y11
+	VMULPS       736(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y9, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       32(AX), Y4, Y4
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y7
+	VMOVUPS      96(R8), Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y7, Y9
+	VBROADCASTSS 20(R9), Y10
+	VPADDD       Y9, Y5, Y5
+	VANDPS       Y2, Y9, Y11
+	VSUBPS       Y11, Y6, Y6
+	VMOVUPS      96(R8), Y11
+	VBLENDVPS    Y9, Y10, Y11, Y9
+	VBLENDVPS    Y7, Y9, Y8, Y7
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y1, Y10
+	VANDPS       Y10, Y9, Y10
+	VBROADCASTSS 20(R9), Y11
+	VPSUBD       Y10, Y5, Y5
+	VANDPS       Y0, Y10, Y12
+	VADDPS       Y12, Y6, Y6
+	VBLENDVPS    Y10, Y11, Y1, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y8
+	VDIVPS       Y7, Y8, Y7
+	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y2, Y0, Y7
+	VBROADCASTSS 36(R9), Y8
+	VMULPS       544(AX), Y8, Y8
+	VMULPS       Y7, Y8, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       992(AX), Y6, Y6
+	VCVTDQ2PS    Y5, Y7
+	VMULPS       928(AX), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSS 16(R9), Y6
+	VCMPPS       $0x1e, 288(AX), Y0, Y7
+	VCMPPS       $0x1e, 224(AX), Y0, Y8
+	VMOVUPS      96(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
+	VBLENDVPS    Y7, 160(AX), Y8, Y7
+	VMULPS       Y6, Y7, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VCMPPS       $0x1e, 288(AX), Y2, Y8
+	VCMPPS       $0x1e, 224(AX), Y2, Y9
+	VMOVUPS      96(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
+	VBLENDVPS    Y8, 160(AX), Y9, Y8
+	VMULPS       Y6, Y8, Y6
+	VROUNDPS     $0x08, Y6, Y6
+	VSUBPS       Y6, Y7, Y6
+	VADDPS       672(AX), Y6, Y6
+	VDIVPS       672(AX), Y6, Y7
+	VMULPS       Y7, Y3, Y3
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
+	VCMPPS       $0x12, 1056(AX), Y0, Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
+	VBROADCASTSS 24(R9), Y9
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y2, Y2
+	VORPS        Y2, Y7, Y2
+	VBROADCASTSS 32(R9), Y7
+	VADDPS       480(AX), Y7, Y7
+	VCMPPS       $0x1d, Y7, Y0, Y7
+	VANDPS       Y7, Y8, Y7
+	VANDPS       Y2, Y7, Y2
+	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
+	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 1120(AX), Y5, Y7
+	VCMPPS       $0x12, 1184(AX), Y5, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
+	VMAXPS       xc2f00000<>+0(SB), Y4, Y4
+	VMINPS       x42f00000<>+0(SB), Y4, Y4
+	VADDPS       x4b400000<>+0(SB), Y4, Y7
+	VROUNDPS     $0x08, Y4, Y8
+	VSUBPS       Y8, Y4, Y4
+	VMULPS       x3f31798d<>+0(SB), Y4, Y8
+	VADDPS       x3f7ffb49<>+0(SB), Y8, Y8
+	VMULPS       x3d61fbb0<>+0(SB), Y4, Y9
+	VADDPS       x3e786f0d<>+0(SB), Y9, Y9
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y9, Y4
+	VADDPS       Y4, Y8, Y4
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VMOVUPS      1312(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1312(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VANDPS       Y5, Y2, Y3
+	VMOVUPS      1120(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 1120(AX)
+	VMOVUPS      1184(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 1184(AX)
+	VMOVUPS      160(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 160(R8)
+	VMOVUPS      32(R8), Y3
+	VBLENDVPS    Y2, Y0, Y3, Y0
 	VMOVUPS      Y0, 32(R8)
 	VMOVUPS      96(R8), Y0
-	VBLENDVPS    Y2, 704(SP), Y0, Y0
+	VBLENDVPS    Y2, Y1, Y0, Y0
 	VMOVUPS      Y0, 96(R8)
-	VMOVUPS      320(AX), Y0
+	VMOVUPS      672(AX), Y0
 	VBLENDVPS    Y2, Y6, Y0, Y0
-	VMOVUPS      Y0, 320(AX)
+	VMOVUPS      Y0, 672(AX)
 	MOVQ         scratch_base+88(FP), R8
 	MOVLQSX      (R9), R10
 	IMUL3Q       $0x00000018, R10, R10
@@ -1555,167 +2134,944 @@ l33:
 	IMUL3Q       $0x00000018, R9, R9
 	ADDQ         BX, R9
 	CMPQ         R10, R9
-	JAE          l35
+	JAE          l44
 
-l34:
+l43:
 	MOVLQSX   (R10), R11
-	IMUL3Q    $0x00000080, R11, R11
+	IMUL3Q    $0x00000100, R11, R11
 	ADDQ      CX, R11
-	VMOVUPS   32(R11), Y0
-	VBLENDVPS Y2, (R8), Y0, Y0
-	VMOVUPS   Y0, 32(R11)
-	ADDQ      $0x20, R8
+	VMOVUPS   96(R11), Y0
+	VBLENDVPS Y2, 32(R8), Y0, Y0
+	VMOVUPS   Y0, 96(R11)
+	ADDQ      $0x40, R8
 	ADDQ      $0x00000018, R10
 	CMPQ      R10, R9
-	JB        l34
+	JB        l43
 
-l35:
+l44:
 	ADDQ $0x00000008, SI
 	CMPQ SI, DI
-	JB   l30
+	JB   l35
 
-l31:
-l29:
+l36:
+l34:
+	MOVQ     variant+0(FP), AX
+	CMPQ     AX, $0x04
+	JNE      l45
+	MOVQ     p+8(FP), AX
+	MOVQ     nodes_base+16(FP), CX
+	MOVQ     sites_base+40(FP), DX
+	MOVQ     arcs_base+64(FP), BX
+	VMOVUPS  64(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 896(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   128(AX), Y0, Y0
+	VMOVUPS  Y0, 928(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   64(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 960(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 992(SP)
+	VMOVUPS  96(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 1024(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   160(AX), Y0, Y0
+	VMOVUPS  Y0, 1056(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 1088(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 1120(SP)
+	MOVQ     visits_base+112(FP), SI
+	MOVQ     visits_len+120(FP), DI
+	MOVQ     visits_base+112(FP), R8
+	MOVLQSX  DI, DI
+	IMUL3Q   $0x00000008, DI, DI
+	ADDQ     R8, DI
+	CMPQ     SI, DI
+	JAE      l47
+
+l46:
+	MOVLQSX      (SI), R8
+	IMUL3Q       $0x00000100, R8, R8
+	ADDQ         CX, R8
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000034, R9, R9
+	ADDQ         DX, R9
+	VBROADCASTSS 4(SI), Y0
+	VMULPS       704(AX), Y0, Y0
+	VMOVUPS      1216(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1216(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       128(R8), Y1, Y1
+	VMOVUPS      (R8), Y2
+	VMULPS       832(AX), Y1, Y3
+	VADDPS       192(R8), Y3, Y3
+	VMOVUPS      Y3, 1152(SP)
+	VMULPS       768(AX), Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VMOVUPS      Y0, 1184(SP)
+	VMAXPS       x00000000<>+0(SB), Y1, Y0
+	VMOVUPS      x00000000<>+0(SB), Y1
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMOVUPS      x00000000<>+0(SB), Y4
+	VMOVUPS      x00000000<>+0(SB), Y5
+	VMOVUPS      x00000000<>+0(SB), Y6
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l49
+
+l48:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      (R13), Y7
+	VMOVUPS      64(R13), Y8
+	VSUBPS       Y7, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y10
+	VBROADCASTSS 4(R11), Y11
+	VBROADCASTSS 8(R11), Y12
+	VBLENDVPS    Y9, Y11, Y12, Y11
+	VCMPPS       $0x1e, 256(AX), Y10, Y12
+	VCMPPS       $0x1e, 192(AX), Y10, Y13
+	VMOVUPS      64(AX), Y14
+	VBLENDVPS    Y13, x3f800000<>+0(SB), Y14, Y13
+	VBLENDVPS    Y12, 128(AX), Y13, Y12
+	VMULPS       Y11, Y12, Y11
+	VROUNDPS     $0x08, Y11, Y11
+	VMINPS       Y7, Y2, Y12
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
+	VANDPS       Y11, Y12, Y11
+	VMOVUPS      192(R8), Y12
+	VBLENDVPS    Y9, 192(R13), Y12, Y12
+	VCMPPS       $0x11, Y12, Y10, Y13
+	VANDPS       Y11, Y13, Y11
+	VMINPS       Y12, Y10, Y10
+	VMULPS       128(AX), Y10, Y12
+	VMINPS       192(AX), Y10, Y13
+	VMULPS       896(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       256(AX), Y10, Y10
+	VMULPS       928(SP), Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VBROADCASTSS 12(R11), Y12
+	VBROADCASTSS 16(R11), Y13
+	VBLENDVPS    Y9, Y12, Y13, Y9
+	VMULPS       Y9, Y10, Y9
+	VCMPPS       $0x1e, Y7, Y2, Y10
+	VANDPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y0, Y10
+	VANDPS       x7fffffff<>+0(SB), Y10, Y11
+	VBROADCASTSS 4(R11), Y12
+	VBROADCASTSS 8(R11), Y13
+	VBLENDVPS    Y10, Y12, Y13, Y12
+	VCMPPS       $0x1e, 256(AX), Y11, Y13
+	VCMPPS       $0x1e, 192(AX), Y11, Y14
+	VMOVUPS      64(AX), Y15
+	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
+	VBLENDVPS    Y13, 128(AX), Y14, Y13
+	VMULPS       Y12, Y13, Y12
+	VROUNDPS     $0x08, Y12, Y12
+	VMINPS       Y7, Y0, Y13
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
+	VANDPS       Y12, Y13, Y12
+	VMOVUPS      1152(SP), Y13
+	VBLENDVPS    Y10, 192(R13), Y13, Y13
+	VCMPPS       $0x11, Y13, Y11, Y14
+	VANDPS       Y12, Y14, Y12
+	VMINPS       Y13, Y11, Y11
+	VMULPS       128(AX), Y11, Y13
+	VMINPS       192(AX), Y11, Y14
+	VMULPS       896(SP), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VMINPS       256(AX), Y11, Y11
+	VMULPS       928(SP), Y11, Y11
+	VADDPS       Y11, Y13, Y11
+	VBROADCASTSS 12(R11), Y13
+	VBROADCASTSS 16(R11), Y14
+	VBLENDVPS    Y10, Y13, Y14, Y10
+	VMULPS       Y10, Y11, Y10
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, (R10)
+	VBROADCASTSS 20(R11), Y9
+	VMOVUPS      64(R13), Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y12
+	VSUBPS       Y12, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y10, Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y8, Y11
+	VPSUBD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y7
+	VADDPS       Y7, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y8, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y3, Y3
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l48
+
+l49:
+	VBROADCASTSS 8(R9), Y7
+	VBROADCASTSS 28(R9), Y8
+	VMULPS       320(AX), Y8, Y8
+	VMOVUPS      x3f800000<>+0(SB), Y9
+	VSUBPS       Y8, Y9, Y8
+	VBROADCASTSS 24(R9), Y9
+	VMULPS       (AX), Y8, Y8
+	VADDPS       Y0, Y2, Y10
+	VMOVUPS      1184(SP), Y11
+	VSUBPS       Y10, Y11, Y10
+	VMULPS       Y10, Y8, Y8
+	VDIVPS       Y8, Y9, Y8
+	VBROADCASTSS 12(R9), Y9
+	VMOVUPS      x3f800000<>+0(SB), Y10
+	VSUBPS       320(AX), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y7, Y7
+	VMINPS       1152(SP), Y0, Y9
+	VMULPS       128(AX), Y9, Y10
+	VMINPS       192(AX), Y9, Y11
+	VMULPS       896(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       256(AX), Y9, Y9
+	VMULPS       928(SP), Y9, Y9
+	VADDPS       Y9, Y10, Y9
+	VMINPS       192(R8), Y2, Y10
+	VMULPS       128(AX), Y10, Y11
+	VMINPS       192(AX), Y10, Y12
+	VMULPS       896(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       256(AX), Y10, Y10
+	VMULPS       928(SP), Y10, Y10
+	VADDPS       Y10, Y11, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y9, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       (AX), Y4, Y4
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y7
+	VMOVUPS      64(R8), Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y7, Y9
+	VBROADCASTSS 20(R9), Y10
+	VPADDD       Y9, Y5, Y5
+	VANDPS       Y2, Y9, Y11
+	VSUBPS       Y11, Y6, Y6
+	VMOVUPS      64(R8), Y11
+	VBLENDVPS    Y9, Y10, Y11, Y9
+	VBLENDVPS    Y7, Y9, Y8, Y7
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y1, Y10
+	VANDPS       Y10, Y9, Y10
+	VBROADCASTSS 20(R9), Y11
+	VPSUBD       Y10, Y5, Y5
+	VANDPS       Y0, Y10, Y12
+	VADDPS       Y12, Y6, Y6
+	VBLENDVPS    Y10, Y11, Y1, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y8
+	VDIVPS       Y7, Y8, Y7
+	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y2, Y0, Y7
+	VBROADCASTSS 36(R9), Y8
+	VMULPS       512(AX), Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VBROADCASTSS 40(R9), Y8
+	VMULPS       Y7, Y8, Y7
+	VBROADCASTSS 44(R9), Y8
+	VMOVUPS      1152(SP), Y9
+	VSUBPS       192(R8), Y9, Y9
+	VMULPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       384(AX), Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       960(AX), Y6, Y6
+	VCVTDQ2PS    Y5, Y7
+	VMULPS       896(AX), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSS 16(R9), Y6
+	VCMPPS       $0x1e, 256(AX), Y0, Y7
+	VCMPPS       $0x1e, 192(AX), Y0, Y8
+	VMOVUPS      64(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
+	VBLENDVPS    Y7, 128(AX), Y8, Y7
+	VMULPS       Y6, Y7, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VCMPPS       $0x1e, 256(AX), Y2, Y8
+	VCMPPS       $0x1e, 192(AX), Y2, Y9
+	VMOVUPS      64(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
+	VBLENDVPS    Y8, 128(AX), Y9, Y8
+	VMULPS       Y6, Y8, Y6
+	VROUNDPS     $0x08, Y6, Y6
+	VSUBPS       Y6, Y7, Y6
+	VADDPS       640(AX), Y6, Y6
+	VDIVPS       640(AX), Y6, Y7
+	VMULPS       Y7, Y3, Y3
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
+	VCMPPS       $0x12, 1024(AX), Y0, Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
+	VBROADCASTSS 24(R9), Y9
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y2, Y2
+	VORPS        Y2, Y7, Y2
+	VBROADCASTSS 32(R9), Y7
+	VADDPS       448(AX), Y7, Y7
+	VCMPPS       $0x1d, Y7, Y0, Y7
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      1152(SP), Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
+	VBROADCASTSS 48(R9), Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, 1152(SP), Y0, Y10
+	VORPS        Y10, Y9, Y9
+	VANDPS       Y9, Y8, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y2, Y7, Y2
+	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
+	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 1088(AX), Y5, Y7
+	VCMPPS       $0x12, 1152(AX), Y5, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
+	VMAXPS       xc2f00000<>+0(SB), Y4, Y4
+	VMINPS       x42f00000<>+0(SB), Y4, Y4
+	VADDPS       x4b400000<>+0(SB), Y4, Y7
+	VROUNDPS     $0x08, Y4, Y8
+	VSUBPS       Y8, Y4, Y4
+	VMULPS       x3f31798d<>+0(SB), Y4, Y8
+	VADDPS       x3f7ffb49<>+0(SB), Y8, Y8
+	VMULPS       x3d61fbb0<>+0(SB), Y4, Y9
+	VADDPS       x3e786f0d<>+0(SB), Y9, Y9
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y9, Y4
+	VADDPS       Y4, Y8, Y4
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VMOVUPS      1280(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1280(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VANDPS       Y5, Y2, Y3
+	VMOVUPS      1088(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 1088(AX)
+	VMOVUPS      1152(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 1152(AX)
+	VMOVUPS      128(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 128(R8)
+	VMOVUPS      (R8), Y3
+	VBLENDVPS    Y2, Y0, Y3, Y0
+	VMOVUPS      Y0, (R8)
+	VMOVUPS      64(R8), Y0
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, 64(R8)
+	VMOVUPS      192(R8), Y0
+	VBLENDVPS    Y2, 1152(SP), Y0, Y0
+	VMOVUPS      Y0, 192(R8)
+	VMOVUPS      640(AX), Y0
+	VBLENDVPS    Y2, Y6, Y0, Y0
+	VMOVUPS      Y0, 640(AX)
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l51
+
+l50:
+	MOVLQSX   (R11), R13
+	IMUL3Q    $0x00000100, R13, R13
+	ADDQ      CX, R13
+	VMOVUPS   64(R13), Y0
+	VBLENDVPS Y2, (R10), Y0, Y0
+	VMOVUPS   Y0, 64(R13)
+	ADDQ      $0x40, R10
+	ADDQ      $0x00000018, R11
+	CMPQ      R11, R12
+	JB        l50
+
+l51:
+	VBROADCASTSS 4(SI), Y0
+	VMULPS       736(AX), Y0, Y0
+	VMOVUPS      1248(AX), Y1
+	VPMULLD      x93d765dd<>+0(SB), Y1, Y1
+	VMOVUPS      Y1, 1248(AX)
+	VPSRLD       $0x01, Y1, Y1
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       x30000000<>+0(SB), Y1, Y1
+	VMULPS       Y1, Y0, Y1
+	VMULPS       160(R8), Y1, Y1
+	VMOVUPS      32(R8), Y2
+	VMULPS       864(AX), Y1, Y3
+	VADDPS       224(R8), Y3, Y3
+	VMOVUPS      Y3, 1216(SP)
+	VMULPS       800(AX), Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VMOVUPS      Y0, 1248(SP)
+	VMAXPS       x00000000<>+0(SB), Y1, Y0
+	VMOVUPS      x00000000<>+0(SB), Y1
+	VMOVUPS      x3f800000<>+0(SB), Y3
+	VMOVUPS      x00000000<>+0(SB), Y4
+	VMOVUPS      x00000000<>+0(SB), Y5
+	VMOVUPS      x00000000<>+0(SB), Y6
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l53
+
+l52:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      32(R13), Y7
+	VMOVUPS      96(R13), Y8
+	VSUBPS       Y7, Y2, Y9
+	VANDPS       x7fffffff<>+0(SB), Y9, Y10
+	VBROADCASTSS 4(R11), Y11
+	VBROADCASTSS 8(R11), Y12
+	VBLENDVPS    Y9, Y11, Y12, Y11
+	VCMPPS       $0x1e, 288(AX), Y10, Y12
+	VCMPPS       $0x1e, 224(AX), Y10, Y13
+	VMOVUPS      96(AX), Y14
+	VBLENDVPS    Y13, x3f800000<>+0(SB), Y14, Y13
+	VBLENDVPS    Y12, 160(AX), Y13, Y12
+	VMULPS       Y11, Y12, Y11
+	VROUNDPS     $0x08, Y11, Y11
+	VMINPS       Y7, Y2, Y12
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y12, Y12
+	VANDPS       Y11, Y12, Y11
+	VMOVUPS      224(R8), Y12
+	VBLENDVPS    Y9, 224(R13), Y12, Y12
+	VCMPPS       $0x11, Y12, Y10, Y13
+	VANDPS       Y11, Y13, Y11
+	VMINPS       Y12, Y10, Y10
+	VMULPS       160(AX), Y10, Y12
+	VMINPS       224(AX), Y10, Y13
+	VMULPS       1024(SP), Y13, Y13
+	VADDPS       Y13, Y12, Y12
+	VMINPS       288(AX), Y10, Y10
+	VMULPS       1056(SP), Y10, Y10
+	VADDPS       Y10, Y12, Y10
+	VBROADCASTSS 12(R11), Y12
+	VBROADCASTSS 16(R11), Y13
+	VBLENDVPS    Y9, Y12, Y13, Y9
+	VMULPS       Y9, Y10, Y9
+	VCMPPS       $0x1e, Y7, Y2, Y10
+	VANDPS       Y11, Y10, Y10
+	VSUBPS       Y10, Y8, Y8
+	VSUBPS       Y7, Y0, Y10
+	VANDPS       x7fffffff<>+0(SB), Y10, Y11
+	VBROADCASTSS 4(R11), Y12
+	VBROADCASTSS 8(R11), Y13
+	VBLENDVPS    Y10, Y12, Y13, Y12
+	VCMPPS       $0x1e, 288(AX), Y11, Y13
+	VCMPPS       $0x1e, 224(AX), Y11, Y14
+	VMOVUPS      96(AX), Y15
+	VBLENDVPS    Y14, x3f800000<>+0(SB), Y15, Y14
+	VBLENDVPS    Y13, 160(AX), Y14, Y13
+	VMULPS       Y12, Y13, Y12
+	VROUNDPS     $0x08, Y12, Y12
+	VMINPS       Y7, Y0, Y13
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y13, Y13
+	VANDPS       Y12, Y13, Y12
+	VMOVUPS      1216(SP), Y13
+	VBLENDVPS    Y10, 224(R13), Y13, Y13
+	VCMPPS       $0x11, Y13, Y11, Y14
+	VANDPS       Y12, Y14, Y12
+	VMINPS       Y13, Y11, Y11
+	VMULPS       160(AX), Y11, Y13
+	VMINPS       224(AX), Y11, Y14
+	VMULPS       1024(SP), Y14, Y14
+	VADDPS       Y14, Y13, Y13
+	VMINPS       288(AX), Y11, Y11
+	VMULPS       1056(SP), Y11, Y11
+	VADDPS       Y11, Y13, Y11
+	VBROADCASTSS 12(R11), Y13
+	VBROADCASTSS 16(R11), Y14
+	VBLENDVPS    Y10, Y13, Y14, Y10
+	VMULPS       Y10, Y11, Y10
+	VSUBPS       Y9, Y10, Y9
+	VADDPS       Y9, Y4, Y4
+	VCMPPS       $0x1e, Y0, Y7, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y1, Y1
+	VCMPPS       $0x1e, Y7, Y0, Y9
+	VANDPS       Y12, Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMOVUPS      Y8, 32(R10)
+	VBROADCASTSS 20(R11), Y9
+	VMOVUPS      96(R13), Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y10, Y11
+	VPADDD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y12
+	VSUBPS       Y12, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y10, Y10
+	VCMPPS       $0x00, x00000000<>+0(SB), Y8, Y11
+	VPSUBD       Y11, Y5, Y5
+	VANDPS       Y7, Y11, Y7
+	VADDPS       Y7, Y6, Y6
+	VBLENDVPS    Y11, Y9, Y8, Y7
+	VDIVPS       Y10, Y7, Y7
+	VMULPS       Y7, Y3, Y3
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l52
+
+l53:
+	VBROADCASTSS 8(R9), Y7
+	VBROADCASTSS 28(R9), Y8
+	VMULPS       352(AX), Y8, Y8
+	VMOVUPS      x3f800000<>+0(SB), Y9
+	VSUBPS       Y8, Y9, Y8
+	VBROADCASTSS 24(R9), Y9
+	VMULPS       32(AX), Y8, Y8
+	VADDPS       Y0, Y2, Y10
+	VMOVUPS      1248(SP), Y11
+	VSUBPS       Y10, Y11, Y10
+	VMULPS       Y10, Y8, Y8
+	VDIVPS       Y8, Y9, Y8
+	VBROADCASTSS 12(R9), Y9
+	VMOVUPS      x3f800000<>+0(SB), Y10
+	VSUBPS       352(AX), Y10, Y10
+	VMULPS       Y10, Y9, Y9
+	VSUBPS       Y9, Y7, Y7
+	VMINPS       1216(SP), Y0, Y9
+	VMULPS       160(AX), Y9, Y10
+	VMINPS       224(AX), Y9, Y11
+	VMULPS       1024(SP), Y11, Y11
+	VADDPS       Y11, Y10, Y10
+	VMINPS       288(AX), Y9, Y9
+	VMULPS       1056(SP), Y9, Y9
+	VADDPS       Y9, Y10, Y9
+	VMINPS       224(R8), Y2, Y10
+	VMULPS       160(AX), Y10, Y11
+	VMINPS       224(AX), Y10, Y12
+	VMULPS       1024(SP), Y12, Y12
+	VADDPS       Y12, Y11, Y11
+	VMINPS       288(AX), Y10, Y10
+	VMULPS       1056(SP), Y10, Y10
+	VADDPS       Y10, Y11, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y9, Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       32(AX), Y4, Y4
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y7
+	VMOVUPS      96(R8), Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y7, Y9
+	VBROADCASTSS 20(R9), Y10
+	VPADDD       Y9, Y5, Y5
+	VANDPS       Y2, Y9, Y11
+	VSUBPS       Y11, Y6, Y6
+	VMOVUPS      96(R8), Y11
+	VBLENDVPS    Y9, Y10, Y11, Y9
+	VBLENDVPS    Y7, Y9, Y8, Y7
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y1, Y10
+	VANDPS       Y10, Y9, Y10
+	VBROADCASTSS 20(R9), Y11
+	VPSUBD       Y10, Y5, Y5
+	VANDPS       Y0, Y10, Y12
+	VADDPS       Y12, Y6, Y6
+	VBLENDVPS    Y10, Y11, Y1, Y10
+	VBLENDVPS    Y9, Y10, Y8, Y8
+	VDIVPS       Y7, Y8, Y7
+	VMULPS       Y7, Y3, Y3
+	VSUBPS       Y2, Y0, Y7
+	VBROADCASTSS 36(R9), Y8
+	VMULPS       544(AX), Y8, Y8
+	VMULPS       Y7, Y8, Y8
+	VADDPS       Y8, Y4, Y4
+	VBROADCASTSS 40(R9), Y8
+	VMULPS       Y7, Y8, Y7
+	VBROADCASTSS 44(R9), Y8
+	VMOVUPS      1216(SP), Y9
+	VSUBPS       224(R8), Y9, Y9
+	VMULPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       416(AX), Y7, Y7
+	VADDPS       Y7, Y4, Y4
+	VMULPS       992(AX), Y6, Y6
+	VCVTDQ2PS    Y5, Y7
+	VMULPS       928(AX), Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VSUBPS       Y6, Y4, Y4
+	VBROADCASTSS 16(R9), Y6
+	VCMPPS       $0x1e, 288(AX), Y0, Y7
+	VCMPPS       $0x1e, 224(AX), Y0, Y8
+	VMOVUPS      96(AX), Y9
+	VBLENDVPS    Y8, x3f800000<>+0(SB), Y9, Y8
+	VBLENDVPS    Y7, 160(AX), Y8, Y7
+	VMULPS       Y6, Y7, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VCMPPS       $0x1e, 288(AX), Y2, Y8
+	VCMPPS       $0x1e, 224(AX), Y2, Y9
+	VMOVUPS      96(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
+	VBLENDVPS    Y8, 160(AX), Y9, Y8
+	VMULPS       Y6, Y8, Y6
+	VROUNDPS     $0x08, Y6, Y6
+	VSUBPS       Y6, Y7, Y6
+	VADDPS       672(AX), Y6, Y6
+	VDIVPS       672(AX), Y6, Y7
+	VMULPS       Y7, Y3, Y3
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y7
+	VCMPPS       $0x12, 1056(AX), Y0, Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y2, Y2
+	VBROADCASTSS 24(R9), Y9
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y9, Y9
+	VANDPS       Y9, Y2, Y2
+	VORPS        Y2, Y7, Y2
+	VBROADCASTSS 32(R9), Y7
+	VADDPS       480(AX), Y7, Y7
+	VCMPPS       $0x1d, Y7, Y0, Y7
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      1216(SP), Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
+	VBROADCASTSS 48(R9), Y9
+	VCMPPS       $0x00, x00000000<>+0(SB), Y9, Y9
+	VCMPPS       $0x1e, 1216(SP), Y0, Y10
+	VORPS        Y10, Y9, Y9
+	VANDPS       Y9, Y8, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y2, Y7, Y2
+	VCMPPS       $0x1e, x12800000<>+0(SB), Y3, Y7
+	VCMPPS       $0x11, x6c800000<>+0(SB), Y3, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VCVTDQ2PS    Y5, Y5
+	VCMPPS       $0x1d, 1120(AX), Y5, Y7
+	VCMPPS       $0x12, 1184(AX), Y5, Y8
+	VANDPS       Y8, Y7, Y7
+	VANDPS       Y7, Y2, Y2
+	VMULPS       x3fb8aa3b<>+0(SB), Y4, Y4
+	VMAXPS       xc2f00000<>+0(SB), Y4, Y4
+	VMINPS       x42f00000<>+0(SB), Y4, Y4
+	VADDPS       x4b400000<>+0(SB), Y4, Y7
+	VROUNDPS     $0x08, Y4, Y8
+	VSUBPS       Y8, Y4, Y4
+	VMULPS       x3f31798d<>+0(SB), Y4, Y8
+	VADDPS       x3f7ffb49<>+0(SB), Y8, Y8
+	VMULPS       x3d61fbb0<>+0(SB), Y4, Y9
+	VADDPS       x3e786f0d<>+0(SB), Y9, Y9
+	VMULPS       Y4, Y4, Y4
+	VMULPS       Y4, Y9, Y4
+	VADDPS       Y4, Y8, Y4
+	VPSLLD       $0x17, Y7, Y7
+	VPADDD       Y7, Y4, Y4
+	VMOVUPS      1312(AX), Y7
+	VPMULLD      x2c9277b5<>+0(SB), Y7, Y7
+	VMOVUPS      Y7, 1312(AX)
+	VPSRLD       $0x01, Y7, Y7
+	VCVTDQ2PS    Y7, Y7
+	VMULPS       x30000000<>+0(SB), Y7, Y7
+	VMULPS       Y7, Y4, Y4
+	VCMPPS       $0x1e, Y4, Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VANDPS       Y5, Y2, Y3
+	VMOVUPS      1120(AX), Y4
+	VSUBPS       Y3, Y4, Y4
+	VMOVUPS      Y4, 1120(AX)
+	VMOVUPS      1184(AX), Y4
+	VSUBPS       Y3, Y4, Y3
+	VMOVUPS      Y3, 1184(AX)
+	VMOVUPS      160(R8), Y3
+	VXORPS       x80000000<>+0(SB), Y3, Y3
+	VANDPS       x80000000<>+0(SB), Y2, Y4
+	VXORPS       Y4, Y3, Y3
+	VMOVUPS      Y3, 160(R8)
+	VMOVUPS      32(R8), Y3
+	VBLENDVPS    Y2, Y0, Y3, Y0
+	VMOVUPS      Y0, 32(R8)
+	VMOVUPS      96(R8), Y0
+	VBLENDVPS    Y2, Y1, Y0, Y0
+	VMOVUPS      Y0, 96(R8)
+	VMOVUPS      224(R8), Y0
+	VBLENDVPS    Y2, 1216(SP), Y0, Y0
+	VMOVUPS      Y0, 224(R8)
+	VMOVUPS      672(AX), Y0
+	VBLENDVPS    Y2, Y6, Y0, Y0
+	VMOVUPS      Y0, 672(AX)
+	MOVQ         scratch_base+88(FP), R8
+	MOVLQSX      (R9), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	MOVLQSX      4(R9), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	CMPQ         R10, R9
+	JAE          l55
+
+l54:
+	MOVLQSX   (R10), R11
+	IMUL3Q    $0x00000100, R11, R11
+	ADDQ      CX, R11
+	VMOVUPS   96(R11), Y0
+	VBLENDVPS Y2, 32(R8), Y0, Y0
+	VMOVUPS   Y0, 96(R11)
+	ADDQ      $0x40, R8
+	ADDQ      $0x00000018, R10
+	CMPQ      R10, R9
+	JB        l54
+
+l55:
+	ADDQ $0x00000008, SI
+	CMPQ SI, DI
+	JB   l46
+
+l47:
+l45:
 	VZEROUPPER
 	RET
-
-DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
-DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
-GLOBL x3f800000<>(SB), RODATA|NOPTR, $32
-
-DATA x00000001<>+0(SB)/8, $0x0000000100000001
-DATA x00000001<>+8(SB)/8, $0x0000000100000001
-DATA x00000001<>+16(SB)/8, $0x0000000100000001
-DATA x00000001<>+24(SB)/8, $0x0000000100000001
-GLOBL x00000001<>(SB), RODATA|NOPTR, $32
-
-DATA x30000000<>+0(SB)/8, $0x3000000030000000
-DATA x30000000<>+8(SB)/8, $0x3000000030000000
-DATA x30000000<>+16(SB)/8, $0x3000000030000000
-DATA x30000000<>+24(SB)/8, $0x3000000030000000
-GLOBL x30000000<>(SB), RODATA|NOPTR, $32
 
 DATA x00000000<>+0(SB)/8, $0x0000000000000000
 DATA x00000000<>+8(SB)/8, $0x0000000000000000
 DATA x00000000<>+16(SB)/8, $0x0000000000000000
 DATA x00000000<>+24(SB)/8, $0x0000000000000000
-GLOBL x00000000<>(SB), RODATA|NOPTR, $32
+DATA x00000000<>+32(SB)/8, $0x0000000000000000
+DATA x00000000<>+40(SB)/8, $0x0000000000000000
+DATA x00000000<>+48(SB)/8, $0x0000000000000000
+DATA x00000000<>+56(SB)/8, $0x0000000000000000
+GLOBL x00000000<>(SB), RODATA|NOPTR, $64
+
+DATA x93d765dd<>+0(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+8(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+16(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+24(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+32(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+40(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+48(SB)/8, $0x93d765dd93d765dd
+DATA x93d765dd<>+56(SB)/8, $0x93d765dd93d765dd
+GLOBL x93d765dd<>(SB), RODATA|NOPTR, $64
+
+DATA x30000000<>+0(SB)/8, $0x3000000030000000
+DATA x30000000<>+8(SB)/8, $0x3000000030000000
+DATA x30000000<>+16(SB)/8, $0x3000000030000000
+DATA x30000000<>+24(SB)/8, $0x3000000030000000
+DATA x30000000<>+32(SB)/8, $0x3000000030000000
+DATA x30000000<>+40(SB)/8, $0x3000000030000000
+DATA x30000000<>+48(SB)/8, $0x3000000030000000
+DATA x30000000<>+56(SB)/8, $0x3000000030000000
+GLOBL x30000000<>(SB), RODATA|NOPTR, $64
+
+DATA x3f800000<>+0(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+8(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+16(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+24(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+32(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+40(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+48(SB)/8, $0x3f8000003f800000
+DATA x3f800000<>+56(SB)/8, $0x3f8000003f800000
+GLOBL x3f800000<>(SB), RODATA|NOPTR, $64
 
 DATA x7fffffff<>+0(SB)/8, $0x7fffffff7fffffff
 DATA x7fffffff<>+8(SB)/8, $0x7fffffff7fffffff
 DATA x7fffffff<>+16(SB)/8, $0x7fffffff7fffffff
 DATA x7fffffff<>+24(SB)/8, $0x7fffffff7fffffff
-GLOBL x7fffffff<>(SB), RODATA|NOPTR, $32
+DATA x7fffffff<>+32(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+40(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+48(SB)/8, $0x7fffffff7fffffff
+DATA x7fffffff<>+56(SB)/8, $0x7fffffff7fffffff
+GLOBL x7fffffff<>(SB), RODATA|NOPTR, $64
 
 DATA x12800000<>+0(SB)/8, $0x1280000012800000
 DATA x12800000<>+8(SB)/8, $0x1280000012800000
 DATA x12800000<>+16(SB)/8, $0x1280000012800000
 DATA x12800000<>+24(SB)/8, $0x1280000012800000
-GLOBL x12800000<>(SB), RODATA|NOPTR, $32
+DATA x12800000<>+32(SB)/8, $0x1280000012800000
+DATA x12800000<>+40(SB)/8, $0x1280000012800000
+DATA x12800000<>+48(SB)/8, $0x1280000012800000
+DATA x12800000<>+56(SB)/8, $0x1280000012800000
+GLOBL x12800000<>(SB), RODATA|NOPTR, $64
 
 DATA x6c800000<>+0(SB)/8, $0x6c8000006c800000
 DATA x6c800000<>+8(SB)/8, $0x6c8000006c800000
 DATA x6c800000<>+16(SB)/8, $0x6c8000006c800000
 DATA x6c800000<>+24(SB)/8, $0x6c8000006c800000
-GLOBL x6c800000<>(SB), RODATA|NOPTR, $32
+DATA x6c800000<>+32(SB)/8, $0x6c8000006c800000
+DATA x6c800000<>+40(SB)/8, $0x6c8000006c800000
+DATA x6c800000<>+48(SB)/8, $0x6c8000006c800000
+DATA x6c800000<>+56(SB)/8, $0x6c8000006c800000
+GLOBL x6c800000<>(SB), RODATA|NOPTR, $64
 
 DATA x3fb8aa3b<>+0(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA x3fb8aa3b<>+8(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA x3fb8aa3b<>+16(SB)/8, $0x3fb8aa3b3fb8aa3b
 DATA x3fb8aa3b<>+24(SB)/8, $0x3fb8aa3b3fb8aa3b
-GLOBL x3fb8aa3b<>(SB), RODATA|NOPTR, $32
+DATA x3fb8aa3b<>+32(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+40(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+48(SB)/8, $0x3fb8aa3b3fb8aa3b
+DATA x3fb8aa3b<>+56(SB)/8, $0x3fb8aa3b3fb8aa3b
+GLOBL x3fb8aa3b<>(SB), RODATA|NOPTR, $64
 
 DATA xc2f00000<>+0(SB)/8, $0xc2f00000c2f00000
 DATA xc2f00000<>+8(SB)/8, $0xc2f00000c2f00000
 DATA xc2f00000<>+16(SB)/8, $0xc2f00000c2f00000
 DATA xc2f00000<>+24(SB)/8, $0xc2f00000c2f00000
-GLOBL xc2f00000<>(SB), RODATA|NOPTR, $32
+DATA xc2f00000<>+32(SB)/8, $0xc2f00000c2f00000
+DATA xc2f00000<>+40(SB)/8, $0xc2f00000c2f00000
+DATA xc2f00000<>+48(SB)/8, $0xc2f00000c2f00000
+DATA xc2f00000<>+56(SB)/8, $0xc2f00000c2f00000
+GLOBL xc2f00000<>(SB), RODATA|NOPTR, $64
 
 DATA x42f00000<>+0(SB)/8, $0x42f0000042f00000
 DATA x42f00000<>+8(SB)/8, $0x42f0000042f00000
 DATA x42f00000<>+16(SB)/8, $0x42f0000042f00000
 DATA x42f00000<>+24(SB)/8, $0x42f0000042f00000
-GLOBL x42f00000<>(SB), RODATA|NOPTR, $32
+DATA x42f00000<>+32(SB)/8, $0x42f0000042f00000
+DATA x42f00000<>+40(SB)/8, $0x42f0000042f00000
+DATA x42f00000<>+48(SB)/8, $0x42f0000042f00000
+DATA x42f00000<>+56(SB)/8, $0x42f0000042f00000
+GLOBL x42f00000<>(SB), RODATA|NOPTR, $64
 
 DATA x4b400000<>+0(SB)/8, $0x4b4000004b400000
 DATA x4b400000<>+8(SB)/8, $0x4b4000004b400000
 DATA x4b400000<>+16(SB)/8, $0x4b4000004b400000
 DATA x4b400000<>+24(SB)/8, $0x4b4000004b400000
-GLOBL x4b400000<>(SB), RODATA|NOPTR, $32
+DATA x4b400000<>+32(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+40(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+48(SB)/8, $0x4b4000004b400000
+DATA x4b400000<>+56(SB)/8, $0x4b4000004b400000
+GLOBL x4b400000<>(SB), RODATA|NOPTR, $64
 
 DATA x3f31798d<>+0(SB)/8, $0x3f31798d3f31798d
 DATA x3f31798d<>+8(SB)/8, $0x3f31798d3f31798d
 DATA x3f31798d<>+16(SB)/8, $0x3f31798d3f31798d
 DATA x3f31798d<>+24(SB)/8, $0x3f31798d3f31798d
-GLOBL x3f31798d<>(SB), RODATA|NOPTR, $32
+DATA x3f31798d<>+32(SB)/8, $0x3f31798d3f31798d
+DATA x3f31798d<>+40(SB)/8, $0x3f31798d3f31798d
+DATA x3f31798d<>+48(SB)/8, $0x3f31798d3f31798d
+DATA x3f31798d<>+56(SB)/8, $0x3f31798d3f31798d
+GLOBL x3f31798d<>(SB), RODATA|NOPTR, $64
 
 DATA x3f7ffb49<>+0(SB)/8, $0x3f7ffb493f7ffb49
 DATA x3f7ffb49<>+8(SB)/8, $0x3f7ffb493f7ffb49
 DATA x3f7ffb49<>+16(SB)/8, $0x3f7ffb493f7ffb49
 DATA x3f7ffb49<>+24(SB)/8, $0x3f7ffb493f7ffb49
-GLOBL x3f7ffb49<>(SB), RODATA|NOPTR, $32
+DATA x3f7ffb49<>+32(SB)/8, $0x3f7ffb493f7ffb49
+DATA x3f7ffb49<>+40(SB)/8, $0x3f7ffb493f7ffb49
+DATA x3f7ffb49<>+48(SB)/8, $0x3f7ffb493f7ffb49
+DATA x3f7ffb49<>+56(SB)/8, $0x3f7ffb493f7ffb49
+GLOBL x3f7ffb49<>(SB), RODATA|NOPTR, $64
 
 DATA x3d61fbb0<>+0(SB)/8, $0x3d61fbb03d61fbb0
 DATA x3d61fbb0<>+8(SB)/8, $0x3d61fbb03d61fbb0
 DATA x3d61fbb0<>+16(SB)/8, $0x3d61fbb03d61fbb0
 DATA x3d61fbb0<>+24(SB)/8, $0x3d61fbb03d61fbb0
-GLOBL x3d61fbb0<>(SB), RODATA|NOPTR, $32
+DATA x3d61fbb0<>+32(SB)/8, $0x3d61fbb03d61fbb0
+DATA x3d61fbb0<>+40(SB)/8, $0x3d61fbb03d61fbb0
+DATA x3d61fbb0<>+48(SB)/8, $0x3d61fbb03d61fbb0
+DATA x3d61fbb0<>+56(SB)/8, $0x3d61fbb03d61fbb0
+GLOBL x3d61fbb0<>(SB), RODATA|NOPTR, $64
 
 DATA x3e786f0d<>+0(SB)/8, $0x3e786f0d3e786f0d
 DATA x3e786f0d<>+8(SB)/8, $0x3e786f0d3e786f0d
 DATA x3e786f0d<>+16(SB)/8, $0x3e786f0d3e786f0d
 DATA x3e786f0d<>+24(SB)/8, $0x3e786f0d3e786f0d
-GLOBL x3e786f0d<>(SB), RODATA|NOPTR, $32
+DATA x3e786f0d<>+32(SB)/8, $0x3e786f0d3e786f0d
+DATA x3e786f0d<>+40(SB)/8, $0x3e786f0d3e786f0d
+DATA x3e786f0d<>+48(SB)/8, $0x3e786f0d3e786f0d
+DATA x3e786f0d<>+56(SB)/8, $0x3e786f0d3e786f0d
+GLOBL x3e786f0d<>(SB), RODATA|NOPTR, $64
+
+DATA x2c9277b5<>+0(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+8(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+16(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+24(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+32(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+40(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+48(SB)/8, $0x2c9277b52c9277b5
+DATA x2c9277b5<>+56(SB)/8, $0x2c9277b52c9277b5
+GLOBL x2c9277b5<>(SB), RODATA|NOPTR, $64
 
 DATA x80000000<>+0(SB)/8, $0x8000000080000000
 DATA x80000000<>+8(SB)/8, $0x8000000080000000
 DATA x80000000<>+16(SB)/8, $0x8000000080000000
 DATA x80000000<>+24(SB)/8, $0x8000000080000000
-GLOBL x80000000<>(SB), RODATA|NOPTR, $32
+DATA x80000000<>+32(SB)/8, $0x8000000080000000
+DATA x80000000<>+40(SB)/8, $0x8000000080000000
+DATA x80000000<>+48(SB)/8, $0x8000000080000000
+DATA x80000000<>+56(SB)/8, $0x8000000080000000
+GLOBL x80000000<>(SB), RODATA|NOPTR, $64
 
 // func measureAVX2(variant int, p *byte, nodes []byte, sites []byte, arcs []byte, first int, t *byte)
 // Requires: AVX, AVX2
-TEXT ·measureAVX2(SB), $640-104
-	MOVQ     variant+0(FP), AX
-	CMPQ     AX, $0x00
-	JNE      l36
-	MOVQ     p+8(FP), AX
-	MOVQ     nodes_base+16(FP), CX
-	MOVQ     sites_base+40(FP), DX
-	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
-	VSUBPS   x3f800000<>+0(SB), Y0, Y0
-	VMOVUPS  Y0, (SP)
-	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 32(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   64(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 64(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 96(SP)
-	MOVQ     t+96(FP), SI
-	MOVQ     first+88(FP), DI
-	MOVLQSX  DI, R8
-	IMUL3Q   $0x00000080, R8, R8
-	ADDQ     CX, R8
-	MOVLQSX  DI, DI
-	IMUL3Q   $0x00000034, DI, DI
-	ADDQ     DX, DI
-	MOVQ     sites_len+48(FP), DX
-	MOVQ     sites_base+40(FP), R9
-	MOVLQSX  DX, DX
-	IMUL3Q   $0x00000034, DX, DX
-	ADDQ     R9, DX
-	CMPQ     DI, DX
-	JAE      l38
+TEXT ·measureAVX2(SB), $1024-104
+	MOVQ    variant+0(FP), AX
+	CMPQ    AX, $0x00
+	JNE     l56
+	MOVQ    p+8(FP), AX
+	MOVQ    nodes_base+16(FP), CX
+	MOVQ    sites_base+40(FP), DX
+	MOVQ    arcs_base+64(FP), BX
+	MOVQ    t+96(FP), SI
+	MOVQ    first+88(FP), DI
+	MOVLQSX DI, R8
+	IMUL3Q  $0x00000100, R8, R8
+	ADDQ    CX, R8
+	MOVLQSX DI, DI
+	IMUL3Q  $0x00000034, DI, DI
+	ADDQ    DX, DI
+	MOVQ    sites_len+48(FP), DX
+	MOVQ    sites_base+40(FP), R9
+	MOVLQSX DX, DX
+	IMUL3Q  $0x00000034, DX, DX
+	ADDQ    R9, DX
+	CMPQ    DI, DX
+	JAE     l58
 
-l37:
+l57:
 	VMOVUPS      (R8), Y0
 	VBROADCASTSS 8(DI), Y1
 	VADDPS       Y0, Y0, Y2
@@ -1728,47 +3084,48 @@ l37:
 	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         BX, R10
 	CMPQ         R9, R10
-	JAE          l40
+	JAE          l60
 
-l39:
+l59:
 	MOVLQSX (R9), R11
-	IMUL3Q  $0x00000080, R11, R11
+	IMUL3Q  $0x00000100, R11, R11
 	ADDQ    CX, R11
 	VMOVUPS (R11), Y3
 	VSUBPS  Y3, Y0, Y4
 	VANDPS  x7fffffff<>+0(SB), Y4, Y4
 	VADDPS  Y4, Y1, Y1
 	VCMPPS  $0x1e, Y0, Y3, Y3
-	VANDPS  288(AX), Y3, Y3
+	VANDPS  576(AX), Y3, Y3
 	VADDPS  Y3, Y2, Y2
 	ADDQ    $0x00000018, R9
 	CMPQ    R9, R10
-	JB      l39
+	JB      l59
 
-l40:
-	VMOVUPS      Y2, 32(R8)
+l60:
+	VMOVUPS      Y2, 64(R8)
 	VADDPS       (SI), Y1, Y1
 	VMOVUPS      Y1, (SI)
 	VBROADCASTSS 12(DI), Y1
 	VMULPS       Y0, Y1, Y1
-	VADDPS       32(SI), Y1, Y1
-	VMOVUPS      Y1, 32(SI)
+	VADDPS       64(SI), Y1, Y1
+	VMOVUPS      Y1, 64(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 128(AX), Y0, Y3
-	VCMPPS       $0x1e, 96(AX), Y0, Y4
-	VMOVUPS      32(AX), Y5
+	VCMPPS       $0x1e, 256(AX), Y0, Y3
+	VCMPPS       $0x1e, 192(AX), Y0, Y4
+	VMOVUPS      64(AX), Y5
 	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
-	VBLENDVPS    Y3, 64(AX), Y4, Y3
+	VBLENDVPS    Y3, 128(AX), Y4, Y3
 	VMULPS       Y1, Y3, Y1
 	VROUNDPS     $0x08, Y1, Y1
-	VADDPS       128(SI), Y1, Y1
-	VMOVUPS      Y1, 128(SI)
+	VADDPS       256(SI), Y1, Y1
+	VMOVUPS      Y1, 256(SI)
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
 	VCMPPS       $0x00, x00000000<>+0(SB), Y2, Y1
-	VANDPS       Y1, Y0, Y3
-	VANDPS       x3f800000<>+0(SB), Y3, Y3
-	VADDPS       96(SI), Y3, Y3
-	VMOVUPS      Y3, 96(SI)
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       192(SI), Y1, Y1
+	VMOVUPS      Y1, 192(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y2, Y1
 	VPSUBD       x3f3504f3<>+0(SB), Y2, Y3
 	VPSRAD       $0x17, Y3, Y3
 	VPSLLD       $0x17, Y3, Y4
@@ -1785,48 +3142,142 @@ l40:
 	VCVTDQ2PS    Y3, Y3
 	VMULPS       x3f317218<>+0(SB), Y3, Y3
 	VADDPS       Y3, Y2, Y2
-	VANDNPS      Y2, Y1, Y1
-	VADDPS       64(SI), Y1, Y1
-	VMOVUPS      Y1, 64(SI)
+	VANDPS       Y2, Y1, Y1
+	VADDPS       128(SI), Y1, Y1
+	VMOVUPS      Y1, 128(SI)
 	VANDPS       x3f800000<>+0(SB), Y0, Y1
-	VADDPS       160(SI), Y1, Y1
-	VMOVUPS      Y1, 160(SI)
+	VADDPS       320(SI), Y1, Y1
+	VMOVUPS      Y1, 320(SI)
 	VBROADCASTSS 28(DI), Y1
 	VANDPS       Y1, Y0, Y0
-	VADDPS       192(SI), Y0, Y0
-	VMOVUPS      Y0, 192(SI)
-	ADDQ         $0x00000080, R8
+	VADDPS       384(SI), Y0, Y0
+	VMOVUPS      Y0, 384(SI)
+	VMOVUPS      32(R8), Y0
+	VBROADCASTSS 8(DI), Y1
+	VADDPS       Y0, Y0, Y2
+	VMULPS       Y2, Y1, Y1
+	VMOVUPS      x00000000<>+0(SB), Y2
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l62
+
+l61:
+	MOVLQSX (R9), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS 32(R11), Y3
+	VSUBPS  Y3, Y0, Y4
+	VANDPS  x7fffffff<>+0(SB), Y4, Y4
+	VADDPS  Y4, Y1, Y1
+	VCMPPS  $0x1e, Y0, Y3, Y3
+	VANDPS  608(AX), Y3, Y3
+	VADDPS  Y3, Y2, Y2
+	ADDQ    $0x00000018, R9
+	CMPQ    R9, R10
+	JB      l61
+
+l62:
+	VMOVUPS      Y2, 96(R8)
+	VADDPS       32(SI), Y1, Y1
+	VMOVUPS      Y1, 32(SI)
+	VBROADCASTSS 12(DI), Y1
+	VMULPS       Y0, Y1, Y1
+	VADDPS       96(SI), Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	VBROADCASTSS 16(DI), Y1
+	VCMPPS       $0x1e, 288(AX), Y0, Y3
+	VCMPPS       $0x1e, 224(AX), Y0, Y4
+	VMOVUPS      96(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
+	VBLENDVPS    Y3, 160(AX), Y4, Y3
+	VMULPS       Y1, Y3, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VADDPS       288(SI), Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VCMPPS       $0x00, x00000000<>+0(SB), Y2, Y1
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       224(SI), Y1, Y1
+	VMOVUPS      Y1, 224(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y2, Y1
+	VPSUBD       x3f3504f3<>+0(SB), Y2, Y3
+	VPSRAD       $0x17, Y3, Y3
+	VPSLLD       $0x17, Y3, Y4
+	VPSUBD       Y4, Y2, Y2
+	VSUBPS       x3f800000<>+0(SB), Y2, Y4
+	VADDPS       x3f800000<>+0(SB), Y2, Y2
+	VDIVPS       Y2, Y4, Y2
+	VMULPS       Y2, Y2, Y4
+	VMULPS       x3ecccccd<>+0(SB), Y4, Y5
+	VADDPS       x3f2aaaab<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y5, Y4
+	VADDPS       x40000000<>+0(SB), Y4, Y4
+	VMULPS       Y2, Y4, Y2
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       x3f317218<>+0(SB), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VANDPS       Y2, Y1, Y1
+	VADDPS       160(SI), Y1, Y1
+	VMOVUPS      Y1, 160(SI)
+	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VADDPS       352(SI), Y1, Y1
+	VMOVUPS      Y1, 352(SI)
+	VBROADCASTSS 28(DI), Y1
+	VANDPS       Y1, Y0, Y0
+	VADDPS       416(SI), Y0, Y0
+	VMOVUPS      Y0, 416(SI)
+	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000034, DI
 	CMPQ         DI, DX
-	JB           l37
+	JB           l57
 
-l38:
-l36:
+l58:
+l56:
 	MOVQ     variant+0(FP), AX
 	CMPQ     AX, $0x01
-	JNE      l41
+	JNE      l63
 	MOVQ     p+8(FP), AX
 	MOVQ     nodes_base+16(FP), CX
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
+	VMOVUPS  64(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, (SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   128(AX), Y0, Y0
+	VMOVUPS  Y0, 32(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   64(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 64(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 96(SP)
+	VMOVUPS  96(AX), Y0
 	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, 128(SP)
 	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   160(AX), Y0, Y0
 	VMOVUPS  Y0, 160(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   64(AX), Y0, Y0
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 192(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 224(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
-	IMUL3Q   $0x00000080, R8, R8
+	IMUL3Q   $0x00000100, R8, R8
 	ADDQ     CX, R8
 	MOVLQSX  DI, DI
 	IMUL3Q   $0x00000034, DI, DI
@@ -1837,15 +3288,114 @@ l36:
 	IMUL3Q   $0x00000034, DX, DX
 	ADDQ     R9, DX
 	CMPQ     DI, DX
-	JAE      l43
+	JAE      l65
 
-l42:
+l64:
 	VMOVUPS      (R8), Y0
-	VMULPS       64(AX), Y0, Y1
-	VMINPS       96(AX), Y0, Y2
+	VMULPS       128(AX), Y0, Y1
+	VMINPS       192(AX), Y0, Y2
+	VMULPS       (SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       256(AX), Y0, Y2
+	VMULPS       32(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS 8(DI), Y2
+	VADDPS       Y1, Y1, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      x00000000<>+0(SB), Y3
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l67
+
+l66:
+	MOVLQSX   (R9), R11
+	IMUL3Q    $0x00000100, R11, R11
+	ADDQ      CX, R11
+	VMOVUPS   (R11), Y4
+	VSUBPS    Y4, Y0, Y5
+	VANDPS    x7fffffff<>+0(SB), Y5, Y5
+	VCMPPS    $0x1e, 256(AX), Y5, Y6
+	VCMPPS    $0x1e, 192(AX), Y5, Y7
+	VMOVUPS   64(SP), Y8
+	VBLENDVPS Y7, 576(AX), Y8, Y7
+	VBLENDVPS Y6, 96(SP), Y7, Y6
+	VMULPS    128(AX), Y5, Y7
+	VMINPS    192(AX), Y5, Y8
+	VMULPS    (SP), Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VMINPS    256(AX), Y5, Y5
+	VMULPS    32(SP), Y5, Y5
+	VADDPS    Y5, Y7, Y5
+	VADDPS    Y5, Y2, Y2
+	VCMPPS    $0x1e, Y0, Y4, Y4
+	VANDPS    Y6, Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	ADDQ      $0x00000018, R9
+	CMPQ      R9, R10
+	JB        l66
+
+l67:
+	VMOVUPS      Y3, 64(R8)
+	VADDPS       (SI), Y2, Y2
+	VMOVUPS      Y2, (SI)
+	VBROADCASTSS 12(DI), Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       64(SI), Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	VBROADCASTSS 16(DI), Y1
+	VCMPPS       $0x1e, 256(AX), Y0, Y2
+	VCMPPS       $0x1e, 192(AX), Y0, Y4
+	VMOVUPS      64(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
+	VBLENDVPS    Y2, 128(AX), Y4, Y2
+	VMULPS       Y1, Y2, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VADDPS       256(SI), Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y1
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       192(SI), Y1, Y1
+	VMOVUPS      Y1, 192(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y1
+	VPSUBD       x3f3504f3<>+0(SB), Y3, Y2
+	VPSRAD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y2, Y4
+	VPSUBD       Y4, Y3, Y3
+	VSUBPS       x3f800000<>+0(SB), Y3, Y4
+	VADDPS       x3f800000<>+0(SB), Y3, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       x3ecccccd<>+0(SB), Y4, Y5
+	VADDPS       x3f2aaaab<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y5, Y4
+	VADDPS       x40000000<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y4, Y3
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       x3f317218<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y3, Y2
+	VANDPS       Y2, Y1, Y1
+	VADDPS       128(SI), Y1, Y1
+	VMOVUPS      Y1, 128(SI)
+	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VADDPS       320(SI), Y1, Y1
+	VMOVUPS      Y1, 320(SI)
+	VBROADCASTSS 28(DI), Y1
+	VANDPS       Y1, Y0, Y0
+	VADDPS       384(SI), Y0, Y0
+	VMOVUPS      Y0, 384(SI)
+	VMOVUPS      32(R8), Y0
+	VMULPS       160(AX), Y0, Y1
+	VMINPS       224(AX), Y0, Y2
 	VMULPS       128(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VMINPS       128(AX), Y0, Y2
+	VMINPS       288(AX), Y0, Y2
 	VMULPS       160(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
@@ -1859,25 +3409,25 @@ l42:
 	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         BX, R10
 	CMPQ         R9, R10
-	JAE          l45
+	JAE          l69
 
-l44:
+l68:
 	MOVLQSX   (R9), R11
-	IMUL3Q    $0x00000080, R11, R11
+	IMUL3Q    $0x00000100, R11, R11
 	ADDQ      CX, R11
-	VMOVUPS   (R11), Y4
+	VMOVUPS   32(R11), Y4
 	VSUBPS    Y4, Y0, Y5
 	VANDPS    x7fffffff<>+0(SB), Y5, Y5
-	VCMPPS    $0x1e, 128(AX), Y5, Y6
-	VCMPPS    $0x1e, 96(AX), Y5, Y7
-	VMOVUPS   224(SP), Y8
-	VBLENDVPS Y7, 288(AX), Y8, Y7
-	VBLENDVPS Y6, 192(SP), Y7, Y6
-	VMULPS    64(AX), Y5, Y7
-	VMINPS    96(AX), Y5, Y8
+	VCMPPS    $0x1e, 288(AX), Y5, Y6
+	VCMPPS    $0x1e, 224(AX), Y5, Y7
+	VMOVUPS   192(SP), Y8
+	VBLENDVPS Y7, 608(AX), Y8, Y7
+	VBLENDVPS Y6, 224(SP), Y7, Y6
+	VMULPS    160(AX), Y5, Y7
+	VMINPS    224(AX), Y5, Y8
 	VMULPS    128(SP), Y8, Y8
 	VADDPS    Y8, Y7, Y7
-	VMINPS    128(AX), Y5, Y5
+	VMINPS    288(AX), Y5, Y5
 	VMULPS    160(SP), Y5, Y5
 	VADDPS    Y5, Y7, Y5
 	VADDPS    Y5, Y2, Y2
@@ -1886,32 +3436,33 @@ l44:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000018, R9
 	CMPQ      R9, R10
-	JB        l44
+	JB        l68
 
-l45:
-	VMOVUPS      Y3, 32(R8)
-	VADDPS       (SI), Y2, Y2
-	VMOVUPS      Y2, (SI)
+l69:
+	VMOVUPS      Y3, 96(R8)
+	VADDPS       32(SI), Y2, Y2
+	VMOVUPS      Y2, 32(SI)
 	VBROADCASTSS 12(DI), Y2
 	VMULPS       Y1, Y2, Y1
-	VADDPS       32(SI), Y1, Y1
-	VMOVUPS      Y1, 32(SI)
+	VADDPS       96(SI), Y1, Y1
+	VMOVUPS      Y1, 96(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 128(AX), Y0, Y2
-	VCMPPS       $0x1e, 96(AX), Y0, Y4
-	VMOVUPS      32(AX), Y5
+	VCMPPS       $0x1e, 288(AX), Y0, Y2
+	VCMPPS       $0x1e, 224(AX), Y0, Y4
+	VMOVUPS      96(AX), Y5
 	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
-	VBLENDVPS    Y2, 64(AX), Y4, Y2
+	VBLENDVPS    Y2, 160(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
-	VADDPS       128(SI), Y1, Y1
-	VMOVUPS      Y1, 128(SI)
+	VADDPS       288(SI), Y1, Y1
+	VMOVUPS      Y1, 288(SI)
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
 	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y1
-	VANDPS       Y1, Y0, Y2
-	VANDPS       x3f800000<>+0(SB), Y2, Y2
-	VADDPS       96(SI), Y2, Y2
-	VMOVUPS      Y2, 96(SI)
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       224(SI), Y1, Y1
+	VMOVUPS      Y1, 224(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y1
 	VPSUBD       x3f3504f3<>+0(SB), Y3, Y2
 	VPSRAD       $0x17, Y2, Y2
 	VPSLLD       $0x17, Y2, Y4
@@ -1928,48 +3479,62 @@ l45:
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       x3f317218<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y3, Y2
-	VANDNPS      Y2, Y1, Y1
-	VADDPS       64(SI), Y1, Y1
-	VMOVUPS      Y1, 64(SI)
-	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VANDPS       Y2, Y1, Y1
 	VADDPS       160(SI), Y1, Y1
 	VMOVUPS      Y1, 160(SI)
+	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VADDPS       352(SI), Y1, Y1
+	VMOVUPS      Y1, 352(SI)
 	VBROADCASTSS 28(DI), Y1
 	VANDPS       Y1, Y0, Y0
-	VADDPS       192(SI), Y0, Y0
-	VMOVUPS      Y0, 192(SI)
-	ADDQ         $0x00000080, R8
+	VADDPS       416(SI), Y0, Y0
+	VMOVUPS      Y0, 416(SI)
+	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000034, DI
 	CMPQ         DI, DX
-	JB           l42
+	JB           l64
 
-l43:
-l41:
+l65:
+l63:
 	MOVQ     variant+0(FP), AX
 	CMPQ     AX, $0x02
-	JNE      l46
+	JNE      l70
 	MOVQ     p+8(FP), AX
 	MOVQ     nodes_base+16(FP), CX
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
+	VMOVUPS  64(AX), Y0
 	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, 256(SP)
 	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   128(AX), Y0, Y0
 	VMOVUPS  Y0, 288(SP)
-	VMOVUPS  288(AX), Y0
+	VMOVUPS  576(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 320(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 352(SP)
+	VMOVUPS  96(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 384(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   160(AX), Y0, Y0
+	VMOVUPS  Y0, 416(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 448(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 480(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
-	IMUL3Q   $0x00000080, R8, R8
+	IMUL3Q   $0x00000100, R8, R8
 	ADDQ     CX, R8
 	MOVLQSX  DI, DI
 	IMUL3Q   $0x00000034, DI, DI
@@ -1980,15 +3545,15 @@ l41:
 	IMUL3Q   $0x00000034, DX, DX
 	ADDQ     R9, DX
 	CMPQ     DI, DX
-	JAE      l48
+	JAE      l72
 
-l47:
+l71:
 	VMOVUPS      (R8), Y0
-	VMULPS       64(AX), Y0, Y1
-	VMINPS       96(AX), Y0, Y2
+	VMULPS       128(AX), Y0, Y1
+	VMINPS       192(AX), Y0, Y2
 	VMULPS       256(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VMINPS       128(AX), Y0, Y2
+	VMINPS       256(AX), Y0, Y2
 	VMULPS       288(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
@@ -2002,28 +3567,28 @@ l47:
 	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         BX, R10
 	CMPQ         R9, R10
-	JAE          l50
+	JAE          l74
 
-l49:
+l73:
 	MOVLQSX   (R9), R11
-	IMUL3Q    $0x00000080, R11, R11
+	IMUL3Q    $0x00000100, R11, R11
 	ADDQ      CX, R11
 	VMOVUPS   (R11), Y4
 	VSUBPS    Y4, Y0, Y5
 	VANDPS    x7fffffff<>+0(SB), Y5, Y5
-	VCMPPS    $0x1e, 128(AX), Y5, Y6
-	VCMPPS    $0x1e, 96(AX), Y5, Y7
-	VMOVUPS   352(SP), Y8
-	VBLENDVPS Y7, 288(AX), Y8, Y7
-	VBLENDVPS Y6, 320(SP), Y7, Y6
+	VCMPPS    $0x1e, 256(AX), Y5, Y6
+	VCMPPS    $0x1e, 192(AX), Y5, Y7
+	VMOVUPS   320(SP), Y8
+	VBLENDVPS Y7, 576(AX), Y8, Y7
+	VBLENDVPS Y6, 352(SP), Y7, Y6
 	VMINPS    Y4, Y0, Y7
 	VCMPPS    $0x1e, x00000000<>+0(SB), Y7, Y7
 	VANDPS    Y6, Y7, Y6
-	VMULPS    64(AX), Y5, Y7
-	VMINPS    96(AX), Y5, Y8
+	VMULPS    128(AX), Y5, Y7
+	VMINPS    192(AX), Y5, Y8
 	VMULPS    256(SP), Y8, Y8
 	VADDPS    Y8, Y7, Y7
-	VMINPS    128(AX), Y5, Y5
+	VMINPS    256(AX), Y5, Y5
 	VMULPS    288(SP), Y5, Y5
 	VADDPS    Y5, Y7, Y5
 	VADDPS    Y5, Y2, Y2
@@ -2032,32 +3597,33 @@ l49:
 	VADDPS    Y4, Y3, Y3
 	ADDQ      $0x00000018, R9
 	CMPQ      R9, R10
-	JB        l49
+	JB        l73
 
-l50:
-	VMOVUPS      Y3, 32(R8)
+l74:
+	VMOVUPS      Y3, 64(R8)
 	VADDPS       (SI), Y2, Y2
 	VMOVUPS      Y2, (SI)
 	VBROADCASTSS 12(DI), Y2
 	VMULPS       Y1, Y2, Y1
-	VADDPS       32(SI), Y1, Y1
-	VMOVUPS      Y1, 32(SI)
+	VADDPS       64(SI), Y1, Y1
+	VMOVUPS      Y1, 64(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 128(AX), Y0, Y2
-	VCMPPS       $0x1e, 96(AX), Y0, Y4
-	VMOVUPS      32(AX), Y5
+	VCMPPS       $0x1e, 256(AX), Y0, Y2
+	VCMPPS       $0x1e, 192(AX), Y0, Y4
+	VMOVUPS      64(AX), Y5
 	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
-	VBLENDVPS    Y2, 64(AX), Y4, Y2
+	VBLENDVPS    Y2, 128(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
-	VADDPS       128(SI), Y1, Y1
-	VMOVUPS      Y1, 128(SI)
+	VADDPS       256(SI), Y1, Y1
+	VMOVUPS      Y1, 256(SI)
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
 	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y1
-	VANDPS       Y1, Y0, Y2
-	VANDPS       x3f800000<>+0(SB), Y2, Y2
-	VADDPS       96(SI), Y2, Y2
-	VMOVUPS      Y2, 96(SI)
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       192(SI), Y1, Y1
+	VMOVUPS      Y1, 192(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y1
 	VPSUBD       x3f3504f3<>+0(SB), Y3, Y2
 	VPSRAD       $0x17, Y2, Y2
 	VPSLLD       $0x17, Y2, Y4
@@ -2074,67 +3640,22 @@ l50:
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       x3f317218<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y3, Y2
-	VANDNPS      Y2, Y1, Y1
-	VADDPS       64(SI), Y1, Y1
-	VMOVUPS      Y1, 64(SI)
+	VANDPS       Y2, Y1, Y1
+	VADDPS       128(SI), Y1, Y1
+	VMOVUPS      Y1, 128(SI)
 	VANDPS       x3f800000<>+0(SB), Y0, Y1
-	VADDPS       160(SI), Y1, Y1
-	VMOVUPS      Y1, 160(SI)
+	VADDPS       320(SI), Y1, Y1
+	VMOVUPS      Y1, 320(SI)
 	VBROADCASTSS 28(DI), Y1
 	VANDPS       Y1, Y0, Y0
-	VADDPS       192(SI), Y0, Y0
-	VMOVUPS      Y0, 192(SI)
-	ADDQ         $0x00000080, R8
-	ADDQ         $0x00000034, DI
-	CMPQ         DI, DX
-	JB           l47
-
-l48:
-l46:
-	MOVQ     variant+0(FP), AX
-	CMPQ     AX, $0x03
-	JNE      l51
-	MOVQ     p+8(FP), AX
-	MOVQ     nodes_base+16(FP), CX
-	MOVQ     sites_base+40(FP), DX
-	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
-	VSUBPS   x3f800000<>+0(SB), Y0, Y0
-	VMOVUPS  Y0, 384(SP)
-	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
-	VMOVUPS  Y0, 416(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   64(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 448(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
-	VROUNDPS $0x08, Y0, Y0
-	VMOVUPS  Y0, 480(SP)
-	MOVQ     t+96(FP), SI
-	MOVQ     first+88(FP), DI
-	MOVLQSX  DI, R8
-	IMUL3Q   $0x00000080, R8, R8
-	ADDQ     CX, R8
-	MOVLQSX  DI, DI
-	IMUL3Q   $0x00000034, DI, DI
-	ADDQ     DX, DI
-	MOVQ     sites_len+48(FP), DX
-	MOVQ     sites_base+40(FP), R9
-	MOVLQSX  DX, DX
-	IMUL3Q   $0x00000034, DX, DX
-	ADDQ     R9, DX
-	CMPQ     DI, DX
-	JAE      l53
-
-l52:
-	VMOVUPS      (R8), Y0
-	VMULPS       64(AX), Y0, Y1
-	VMINPS       96(AX), Y0, Y2
+	VADDPS       384(SI), Y0, Y0
+	VMOVUPS      Y0, 384(SI)
+	VMOVUPS      32(R8), Y0
+	VMULPS       160(AX), Y0, Y1
+	VMINPS       224(AX), Y0, Y2
 	VMULPS       384(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
-	VMINPS       128(AX), Y0, Y2
+	VMINPS       288(AX), Y0, Y2
 	VMULPS       416(SP), Y2, Y2
 	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
@@ -2148,71 +3669,63 @@ l52:
 	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         BX, R10
 	CMPQ         R9, R10
-	JAE          l55
+	JAE          l76
 
-l54:
-	MOVLQSX      (R9), R11
-	IMUL3Q       $0x00000080, R11, R11
-	ADDQ         CX, R11
-	VMOVUPS      (R11), Y4
-	VSUBPS       Y4, Y0, Y5
-	VANDPS       x7fffffff<>+0(SB), Y5, Y6
-	VBROADCASTSS 4(R9), Y7
-	VBROADCASTSS 8(R9), Y8
-	VBLENDVPS    Y5, Y7, Y8, Y7
-	VCMPPS       $0x1e, 128(AX), Y6, Y8
-	VCMPPS       $0x1e, 96(AX), Y6, Y9
-	VMOVUPS      32(AX), Y10
-	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
-	VBLENDVPS    Y8, 64(AX), Y9, Y8
-	VMULPS       Y7, Y8, Y7
-	VROUNDPS     $0x08, Y7, Y7
-	VMINPS       Y4, Y0, Y8
-	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
-	VANDPS       Y7, Y8, Y7
-	VMULPS       64(AX), Y6, Y8
-	VMINPS       96(AX), Y6, Y9
-	VMULPS       384(SP), Y9, Y9
-	VADDPS       Y9, Y8, Y8
-	VMINPS       128(AX), Y6, Y6
-	VMULPS       416(SP), Y6, Y6
-	VADDPS       Y6, Y8, Y6
-	VBROADCASTSS 12(R9), Y8
-	VBROADCASTSS 16(R9), Y9
-	VBLENDVPS    Y5, Y8, Y9, Y5
-	VMULPS       Y5, Y6, Y5
-	VADDPS       Y5, Y2, Y2
-	VCMPPS       $0x1e, Y0, Y4, Y4
-	VANDPS       Y7, Y4, Y4
-	VADDPS       Y4, Y3, Y3
-	ADDQ         $0x00000018, R9
-	CMPQ         R9, R10
-	JB           l54
+l75:
+	MOVLQSX   (R9), R11
+	IMUL3Q    $0x00000100, R11, R11
+	ADDQ      CX, R11
+	VMOVUPS   32(R11), Y4
+	VSUBPS    Y4, Y0, Y5
+	VANDPS    x7fffffff<>+0(SB), Y5, Y5
+	VCMPPS    $0x1e, 288(AX), Y5, Y6
+	VCMPPS    $0x1e, 224(AX), Y5, Y7
+	VMOVUPS   448(SP), Y8
+	VBLENDVPS Y7, 608(AX), Y8, Y7
+	VBLENDVPS Y6, 480(SP), Y7, Y6
+	VMINPS    Y4, Y0, Y7
+	VCMPPS    $0x1e, x00000000<>+0(SB), Y7, Y7
+	VANDPS    Y6, Y7, Y6
+	VMULPS    160(AX), Y5, Y7
+	VMINPS    224(AX), Y5, Y8
+	VMULPS    384(SP), Y8, Y8
+	VADDPS    Y8, Y7, Y7
+	VMINPS    288(AX), Y5, Y5
+	VMULPS    416(SP), Y5, Y5
+	VADDPS    Y5, Y7, Y5
+	VADDPS    Y5, Y2, Y2
+	VCMPPS    $0x1e, Y0, Y4, Y4
+	VANDPS    Y6, Y4, Y4
+	VADDPS    Y4, Y3, Y3
+	ADDQ      $0x00000018, R9
+	CMPQ      R9, R10
+	JB        l75
 
-l55:
-	VMOVUPS      Y3, 32(R8)
-	VADDPS       (SI), Y2, Y2
-	VMOVUPS      Y2, (SI)
+l76:
+	VMOVUPS      Y3, 96(R8)
+	VADDPS       32(SI), Y2, Y2
+	VMOVUPS      Y2, 32(SI)
 	VBROADCASTSS 12(DI), Y2
 	VMULPS       Y1, Y2, Y1
-	VADDPS       32(SI), Y1, Y1
-	VMOVUPS      Y1, 32(SI)
+	VADDPS       96(SI), Y1, Y1
+	VMOVUPS      Y1, 96(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 128(AX), Y0, Y2
-	VCMPPS       $0x1e, 96(AX), Y0, Y4
-	VMOVUPS      32(AX), Y5
+	VCMPPS       $0x1e, 288(AX), Y0, Y2
+	VCMPPS       $0x1e, 224(AX), Y0, Y4
+	VMOVUPS      96(AX), Y5
 	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
-	VBLENDVPS    Y2, 64(AX), Y4, Y2
+	VBLENDVPS    Y2, 160(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
-	VADDPS       128(SI), Y1, Y1
-	VMOVUPS      Y1, 128(SI)
+	VADDPS       288(SI), Y1, Y1
+	VMOVUPS      Y1, 288(SI)
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
 	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y1
-	VANDPS       Y1, Y0, Y2
-	VANDPS       x3f800000<>+0(SB), Y2, Y2
-	VADDPS       96(SI), Y2, Y2
-	VMOVUPS      Y2, 96(SI)
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       224(SI), Y1, Y1
+	VMOVUPS      Y1, 224(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y1
 	VPSUBD       x3f3504f3<>+0(SB), Y3, Y2
 	VPSRAD       $0x17, Y2, Y2
 	VPSLLD       $0x17, Y2, Y4
@@ -2229,48 +3742,62 @@ l55:
 	VCVTDQ2PS    Y2, Y2
 	VMULPS       x3f317218<>+0(SB), Y2, Y2
 	VADDPS       Y2, Y3, Y2
-	VANDNPS      Y2, Y1, Y1
-	VADDPS       64(SI), Y1, Y1
-	VMOVUPS      Y1, 64(SI)
-	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VANDPS       Y2, Y1, Y1
 	VADDPS       160(SI), Y1, Y1
 	VMOVUPS      Y1, 160(SI)
+	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VADDPS       352(SI), Y1, Y1
+	VMOVUPS      Y1, 352(SI)
 	VBROADCASTSS 28(DI), Y1
 	VANDPS       Y1, Y0, Y0
-	VADDPS       192(SI), Y0, Y0
-	VMOVUPS      Y0, 192(SI)
-	ADDQ         $0x00000080, R8
+	VADDPS       416(SI), Y0, Y0
+	VMOVUPS      Y0, 416(SI)
+	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000034, DI
 	CMPQ         DI, DX
-	JB           l52
+	JB           l71
 
-l53:
-l51:
+l72:
+l70:
 	MOVQ     variant+0(FP), AX
-	CMPQ     AX, $0x04
-	JNE      l56
+	CMPQ     AX, $0x03
+	JNE      l77
 	MOVQ     p+8(FP), AX
 	MOVQ     nodes_base+16(FP), CX
 	MOVQ     sites_base+40(FP), DX
 	MOVQ     arcs_base+64(FP), BX
-	VMOVUPS  32(AX), Y0
+	VMOVUPS  64(AX), Y0
 	VSUBPS   x3f800000<>+0(SB), Y0, Y0
 	VMOVUPS  Y0, 512(SP)
 	VMOVUPS  x3f800000<>+0(SB), Y0
-	VSUBPS   64(AX), Y0, Y0
+	VSUBPS   128(AX), Y0, Y0
 	VMOVUPS  Y0, 544(SP)
-	VMOVUPS  288(AX), Y0
+	VMOVUPS  576(AX), Y0
 	VMULPS   64(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 576(SP)
-	VMOVUPS  288(AX), Y0
-	VMULPS   32(AX), Y0, Y0
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
 	VROUNDPS $0x08, Y0, Y0
 	VMOVUPS  Y0, 608(SP)
+	VMOVUPS  96(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 640(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   160(AX), Y0, Y0
+	VMOVUPS  Y0, 672(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 704(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 736(SP)
 	MOVQ     t+96(FP), SI
 	MOVQ     first+88(FP), DI
 	MOVLQSX  DI, R8
-	IMUL3Q   $0x00000080, R8, R8
+	IMUL3Q   $0x00000100, R8, R8
 	ADDQ     CX, R8
 	MOVLQSX  DI, DI
 	IMUL3Q   $0x00000034, DI, DI
@@ -2281,18 +3808,17 @@ l51:
 	IMUL3Q   $0x00000034, DX, DX
 	ADDQ     R9, DX
 	CMPQ     DI, DX
-	JAE      l58
+	JAE      l79
 
-l57:
+l78:
 	VMOVUPS      (R8), Y0
-	VMINPS       96(R8), Y0, Y1
-	VMULPS       64(AX), Y1, Y2
-	VMINPS       96(AX), Y1, Y3
-	VMULPS       512(SP), Y3, Y3
-	VADDPS       Y3, Y2, Y2
-	VMINPS       128(AX), Y1, Y1
-	VMULPS       544(SP), Y1, Y1
-	VADDPS       Y1, Y2, Y1
+	VMULPS       128(AX), Y0, Y1
+	VMINPS       192(AX), Y0, Y2
+	VMULPS       512(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       256(AX), Y0, Y2
+	VMULPS       544(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
 	VBROADCASTSS 8(DI), Y2
 	VADDPS       Y1, Y1, Y3
 	VMULPS       Y3, Y2, Y2
@@ -2304,11 +3830,11 @@ l57:
 	IMUL3Q       $0x00000018, R10, R10
 	ADDQ         BX, R10
 	CMPQ         R9, R10
-	JAE          l60
+	JAE          l81
 
-l59:
+l80:
 	MOVLQSX      (R9), R11
-	IMUL3Q       $0x00000080, R11, R11
+	IMUL3Q       $0x00000100, R11, R11
 	ADDQ         CX, R11
 	VMOVUPS      (R11), Y4
 	VSUBPS       Y4, Y0, Y5
@@ -2316,26 +3842,21 @@ l59:
 	VBROADCASTSS 4(R9), Y7
 	VBROADCASTSS 8(R9), Y8
 	VBLENDVPS    Y5, Y7, Y8, Y7
-	VCMPPS       $0x1e, 128(AX), Y6, Y8
-	VCMPPS       $0x1e, 96(AX), Y6, Y9
-	VMOVUPS      32(AX), Y10
+	VCMPPS       $0x1e, 256(AX), Y6, Y8
+	VCMPPS       $0x1e, 192(AX), Y6, Y9
+	VMOVUPS      64(AX), Y10
 	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
-	VBLENDVPS    Y8, 64(AX), Y9, Y8
+	VBLENDVPS    Y8, 128(AX), Y9, Y8
 	VMULPS       Y7, Y8, Y7
 	VROUNDPS     $0x08, Y7, Y7
 	VMINPS       Y4, Y0, Y8
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
 	VANDPS       Y7, Y8, Y7
-	VMOVUPS      96(R8), Y8
-	VBLENDVPS    Y5, 96(R11), Y8, Y8
-	VCMPPS       $0x11, Y8, Y6, Y9
-	VANDPS       Y7, Y9, Y7
-	VMINPS       Y8, Y6, Y6
-	VMULPS       64(AX), Y6, Y8
-	VMINPS       96(AX), Y6, Y9
+	VMULPS       128(AX), Y6, Y8
+	VMINPS       192(AX), Y6, Y9
 	VMULPS       512(SP), Y9, Y9
 	VADDPS       Y9, Y8, Y8
-	VMINPS       128(AX), Y6, Y6
+	VMINPS       256(AX), Y6, Y6
 	VMULPS       544(SP), Y6, Y6
 	VADDPS       Y6, Y8, Y6
 	VBROADCASTSS 12(R9), Y8
@@ -2348,32 +3869,320 @@ l59:
 	VADDPS       Y4, Y3, Y3
 	ADDQ         $0x00000018, R9
 	CMPQ         R9, R10
-	JB           l59
+	JB           l80
 
-l60:
-	VMOVUPS      Y3, 32(R8)
+l81:
+	VMOVUPS      Y3, 64(R8)
 	VADDPS       (SI), Y2, Y2
 	VMOVUPS      Y2, (SI)
 	VBROADCASTSS 12(DI), Y2
 	VMULPS       Y1, Y2, Y1
-	VADDPS       32(SI), Y1, Y1
-	VMOVUPS      Y1, 32(SI)
+	VADDPS       64(SI), Y1, Y1
+	VMOVUPS      Y1, 64(SI)
 	VBROADCASTSS 16(DI), Y1
-	VCMPPS       $0x1e, 128(AX), Y0, Y2
-	VCMPPS       $0x1e, 96(AX), Y0, Y4
-	VMOVUPS      32(AX), Y5
+	VCMPPS       $0x1e, 256(AX), Y0, Y2
+	VCMPPS       $0x1e, 192(AX), Y0, Y4
+	VMOVUPS      64(AX), Y5
 	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
-	VBLENDVPS    Y2, 64(AX), Y4, Y2
+	VBLENDVPS    Y2, 128(AX), Y4, Y2
 	VMULPS       Y1, Y2, Y1
 	VROUNDPS     $0x08, Y1, Y1
+	VADDPS       256(SI), Y1, Y1
+	VMOVUPS      Y1, 256(SI)
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y1
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       192(SI), Y1, Y1
+	VMOVUPS      Y1, 192(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y1
+	VPSUBD       x3f3504f3<>+0(SB), Y3, Y2
+	VPSRAD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y2, Y4
+	VPSUBD       Y4, Y3, Y3
+	VSUBPS       x3f800000<>+0(SB), Y3, Y4
+	VADDPS       x3f800000<>+0(SB), Y3, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       x3ecccccd<>+0(SB), Y4, Y5
+	VADDPS       x3f2aaaab<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y5, Y4
+	VADDPS       x40000000<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y4, Y3
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       x3f317218<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y3, Y2
+	VANDPS       Y2, Y1, Y1
 	VADDPS       128(SI), Y1, Y1
 	VMOVUPS      Y1, 128(SI)
+	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VADDPS       320(SI), Y1, Y1
+	VMOVUPS      Y1, 320(SI)
+	VBROADCASTSS 28(DI), Y1
+	VANDPS       Y1, Y0, Y0
+	VADDPS       384(SI), Y0, Y0
+	VMOVUPS      Y0, 384(SI)
+	VMOVUPS      32(R8), Y0
+	VMULPS       160(AX), Y0, Y1
+	VMINPS       224(AX), Y0, Y2
+	VMULPS       640(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VMINPS       288(AX), Y0, Y2
+	VMULPS       672(SP), Y2, Y2
+	VADDPS       Y2, Y1, Y1
+	VBROADCASTSS 8(DI), Y2
+	VADDPS       Y1, Y1, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      x00000000<>+0(SB), Y3
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l83
+
+l82:
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         CX, R11
+	VMOVUPS      32(R11), Y4
+	VSUBPS       Y4, Y0, Y5
+	VANDPS       x7fffffff<>+0(SB), Y5, Y6
+	VBROADCASTSS 4(R9), Y7
+	VBROADCASTSS 8(R9), Y8
+	VBLENDVPS    Y5, Y7, Y8, Y7
+	VCMPPS       $0x1e, 288(AX), Y6, Y8
+	VCMPPS       $0x1e, 224(AX), Y6, Y9
+	VMOVUPS      96(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
+	VBLENDVPS    Y8, 160(AX), Y9, Y8
+	VMULPS       Y7, Y8, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VMINPS       Y4, Y0, Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
+	VANDPS       Y7, Y8, Y7
+	VMULPS       160(AX), Y6, Y8
+	VMINPS       224(AX), Y6, Y9
+	VMULPS       640(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       288(AX), Y6, Y6
+	VMULPS       672(SP), Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VBROADCASTSS 12(R9), Y8
+	VBROADCASTSS 16(R9), Y9
+	VBLENDVPS    Y5, Y8, Y9, Y5
+	VMULPS       Y5, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VCMPPS       $0x1e, Y0, Y4, Y4
+	VANDPS       Y7, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000018, R9
+	CMPQ         R9, R10
+	JB           l82
+
+l83:
+	VMOVUPS      Y3, 96(R8)
+	VADDPS       32(SI), Y2, Y2
+	VMOVUPS      Y2, 32(SI)
+	VBROADCASTSS 12(DI), Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       96(SI), Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	VBROADCASTSS 16(DI), Y1
+	VCMPPS       $0x1e, 288(AX), Y0, Y2
+	VCMPPS       $0x1e, 224(AX), Y0, Y4
+	VMOVUPS      96(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
+	VBLENDVPS    Y2, 160(AX), Y4, Y2
+	VMULPS       Y1, Y2, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VADDPS       288(SI), Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y0
+	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y1
+	VANDPS       Y1, Y0, Y1
+	VANDPS       x3f800000<>+0(SB), Y1, Y1
+	VADDPS       224(SI), Y1, Y1
+	VMOVUPS      Y1, 224(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y1
+	VPSUBD       x3f3504f3<>+0(SB), Y3, Y2
+	VPSRAD       $0x17, Y2, Y2
+	VPSLLD       $0x17, Y2, Y4
+	VPSUBD       Y4, Y3, Y3
+	VSUBPS       x3f800000<>+0(SB), Y3, Y4
+	VADDPS       x3f800000<>+0(SB), Y3, Y3
+	VDIVPS       Y3, Y4, Y3
+	VMULPS       Y3, Y3, Y4
+	VMULPS       x3ecccccd<>+0(SB), Y4, Y5
+	VADDPS       x3f2aaaab<>+0(SB), Y5, Y5
+	VMULPS       Y4, Y5, Y4
+	VADDPS       x40000000<>+0(SB), Y4, Y4
+	VMULPS       Y3, Y4, Y3
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       x3f317218<>+0(SB), Y2, Y2
+	VADDPS       Y2, Y3, Y2
+	VANDPS       Y2, Y1, Y1
+	VADDPS       160(SI), Y1, Y1
+	VMOVUPS      Y1, 160(SI)
+	VANDPS       x3f800000<>+0(SB), Y0, Y1
+	VADDPS       352(SI), Y1, Y1
+	VMOVUPS      Y1, 352(SI)
+	VBROADCASTSS 28(DI), Y1
+	VANDPS       Y1, Y0, Y0
+	VADDPS       416(SI), Y0, Y0
+	VMOVUPS      Y0, 416(SI)
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000034, DI
+	CMPQ         DI, DX
+	JB           l78
+
+l79:
+l77:
+	MOVQ     variant+0(FP), AX
+	CMPQ     AX, $0x04
+	JNE      l84
+	MOVQ     p+8(FP), AX
+	MOVQ     nodes_base+16(FP), CX
+	MOVQ     sites_base+40(FP), DX
+	MOVQ     arcs_base+64(FP), BX
+	VMOVUPS  64(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 768(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   128(AX), Y0, Y0
+	VMOVUPS  Y0, 800(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   64(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 832(SP)
+	VMOVUPS  576(AX), Y0
+	VMULPS   128(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 864(SP)
+	VMOVUPS  96(AX), Y0
+	VSUBPS   x3f800000<>+0(SB), Y0, Y0
+	VMOVUPS  Y0, 896(SP)
+	VMOVUPS  x3f800000<>+0(SB), Y0
+	VSUBPS   160(AX), Y0, Y0
+	VMOVUPS  Y0, 928(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   96(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 960(SP)
+	VMOVUPS  608(AX), Y0
+	VMULPS   160(AX), Y0, Y0
+	VROUNDPS $0x08, Y0, Y0
+	VMOVUPS  Y0, 992(SP)
+	MOVQ     t+96(FP), SI
+	MOVQ     first+88(FP), DI
+	MOVLQSX  DI, R8
+	IMUL3Q   $0x00000100, R8, R8
+	ADDQ     CX, R8
+	MOVLQSX  DI, DI
+	IMUL3Q   $0x00000034, DI, DI
+	ADDQ     DX, DI
+	MOVQ     sites_len+48(FP), DX
+	MOVQ     sites_base+40(FP), R9
+	MOVLQSX  DX, DX
+	IMUL3Q   $0x00000034, DX, DX
+	ADDQ     R9, DX
+	CMPQ     DI, DX
+	JAE      l86
+
+l85:
+	VMOVUPS      (R8), Y0
+	VMINPS       192(R8), Y0, Y1
+	VMULPS       128(AX), Y1, Y2
+	VMINPS       192(AX), Y1, Y3
+	VMULPS       768(SP), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VMINPS       256(AX), Y1, Y1
+	VMULPS       800(SP), Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VBROADCASTSS 8(DI), Y2
+	VADDPS       Y1, Y1, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      x00000000<>+0(SB), Y3
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l88
+
+l87:
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Y4
+	VSUBPS       Y4, Y0, Y5
+	VANDPS       x7fffffff<>+0(SB), Y5, Y6
+	VBROADCASTSS 4(R9), Y7
+	VBROADCASTSS 8(R9), Y8
+	VBLENDVPS    Y5, Y7, Y8, Y7
+	VCMPPS       $0x1e, 256(AX), Y6, Y8
+	VCMPPS       $0x1e, 192(AX), Y6, Y9
+	VMOVUPS      64(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
+	VBLENDVPS    Y8, 128(AX), Y9, Y8
+	VMULPS       Y7, Y8, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VMINPS       Y4, Y0, Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      192(R8), Y8
+	VBLENDVPS    Y5, 192(R11), Y8, Y8
+	VCMPPS       $0x11, Y8, Y6, Y9
+	VANDPS       Y7, Y9, Y7
+	VMINPS       Y8, Y6, Y6
+	VMULPS       128(AX), Y6, Y8
+	VMINPS       192(AX), Y6, Y9
+	VMULPS       768(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       256(AX), Y6, Y6
+	VMULPS       800(SP), Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VBROADCASTSS 12(R9), Y8
+	VBROADCASTSS 16(R9), Y9
+	VBLENDVPS    Y5, Y8, Y9, Y5
+	VMULPS       Y5, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VCMPPS       $0x1e, Y0, Y4, Y4
+	VANDPS       Y7, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000018, R9
+	CMPQ         R9, R10
+	JB           l87
+
+l88:
+	VMOVUPS      Y3, 64(R8)
+	VADDPS       (SI), Y2, Y2
+	VMOVUPS      Y2, (SI)
+	VBROADCASTSS 12(DI), Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       64(SI), Y1, Y1
+	VMOVUPS      Y1, 64(SI)
+	VBROADCASTSS 16(DI), Y1
+	VCMPPS       $0x1e, 256(AX), Y0, Y2
+	VCMPPS       $0x1e, 192(AX), Y0, Y4
+	VMOVUPS      64(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
+	VBLENDVPS    Y2, 128(AX), Y4, Y2
+	VMULPS       Y1, Y2, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VADDPS       256(SI), Y1, Y1
+	VMOVUPS      Y1, 256(SI)
 	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y1
 	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y2
-	VANDPS       Y2, Y1, Y4
-	VANDPS       x3f800000<>+0(SB), Y4, Y4
-	VADDPS       96(SI), Y4, Y4
-	VMOVUPS      Y4, 96(SI)
+	VANDPS       Y2, Y1, Y2
+	VANDPS       x3f800000<>+0(SB), Y2, Y2
+	VADDPS       192(SI), Y2, Y2
+	VMOVUPS      Y2, 192(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y2
 	VPSUBD       x3f3504f3<>+0(SB), Y3, Y4
 	VPSRAD       $0x17, Y4, Y4
 	VPSLLD       $0x17, Y4, Y5
@@ -2390,35 +4199,164 @@ l60:
 	VCVTDQ2PS    Y4, Y4
 	VMULPS       x3f317218<>+0(SB), Y4, Y4
 	VADDPS       Y4, Y3, Y3
-	VANDNPS      Y3, Y2, Y2
-	VADDPS       64(SI), Y2, Y2
-	VMOVUPS      Y2, 64(SI)
+	VANDPS       Y3, Y2, Y2
+	VADDPS       128(SI), Y2, Y2
+	VMOVUPS      Y2, 128(SI)
 	VANDPS       x3f800000<>+0(SB), Y1, Y2
-	VADDPS       160(SI), Y2, Y2
-	VMOVUPS      Y2, 160(SI)
+	VADDPS       320(SI), Y2, Y2
+	VMOVUPS      Y2, 320(SI)
 	VBROADCASTSS 28(DI), Y2
 	VANDPS       Y2, Y1, Y2
-	VADDPS       192(SI), Y2, Y2
-	VMOVUPS      Y2, 192(SI)
+	VADDPS       384(SI), Y2, Y2
+	VMOVUPS      Y2, 384(SI)
 	VBROADCASTSS 44(DI), Y2
 	VANDPS       Y2, Y1, Y2
-	VADDPS       224(SI), Y2, Y2
-	VMOVUPS      Y2, 224(SI)
+	VADDPS       448(SI), Y2, Y2
+	VMOVUPS      Y2, 448(SI)
 	VBROADCASTSS 40(DI), Y2
 	VMULPS       Y0, Y2, Y0
 	VBROADCASTSS 44(DI), Y2
-	VMULPS       96(R8), Y2, Y2
+	VMULPS       192(R8), Y2, Y2
 	VADDPS       Y2, Y0, Y0
 	VANDPS       Y0, Y1, Y0
-	VADDPS       256(SI), Y0, Y0
-	VMOVUPS      Y0, 256(SI)
-	ADDQ         $0x00000080, R8
+	VADDPS       512(SI), Y0, Y0
+	VMOVUPS      Y0, 512(SI)
+	VMOVUPS      32(R8), Y0
+	VMINPS       224(R8), Y0, Y1
+	VMULPS       160(AX), Y1, Y2
+	VMINPS       224(AX), Y1, Y3
+	VMULPS       896(SP), Y3, Y3
+	VADDPS       Y3, Y2, Y2
+	VMINPS       288(AX), Y1, Y1
+	VMULPS       928(SP), Y1, Y1
+	VADDPS       Y1, Y2, Y1
+	VBROADCASTSS 8(DI), Y2
+	VADDPS       Y1, Y1, Y3
+	VMULPS       Y3, Y2, Y2
+	VMOVUPS      x00000000<>+0(SB), Y3
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l90
+
+l89:
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         CX, R11
+	VMOVUPS      32(R11), Y4
+	VSUBPS       Y4, Y0, Y5
+	VANDPS       x7fffffff<>+0(SB), Y5, Y6
+	VBROADCASTSS 4(R9), Y7
+	VBROADCASTSS 8(R9), Y8
+	VBLENDVPS    Y5, Y7, Y8, Y7
+	VCMPPS       $0x1e, 288(AX), Y6, Y8
+	VCMPPS       $0x1e, 224(AX), Y6, Y9
+	VMOVUPS      96(AX), Y10
+	VBLENDVPS    Y9, x3f800000<>+0(SB), Y10, Y9
+	VBLENDVPS    Y8, 160(AX), Y9, Y8
+	VMULPS       Y7, Y8, Y7
+	VROUNDPS     $0x08, Y7, Y7
+	VMINPS       Y4, Y0, Y8
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y8, Y8
+	VANDPS       Y7, Y8, Y7
+	VMOVUPS      224(R8), Y8
+	VBLENDVPS    Y5, 224(R11), Y8, Y8
+	VCMPPS       $0x11, Y8, Y6, Y9
+	VANDPS       Y7, Y9, Y7
+	VMINPS       Y8, Y6, Y6
+	VMULPS       160(AX), Y6, Y8
+	VMINPS       224(AX), Y6, Y9
+	VMULPS       896(SP), Y9, Y9
+	VADDPS       Y9, Y8, Y8
+	VMINPS       288(AX), Y6, Y6
+	VMULPS       928(SP), Y6, Y6
+	VADDPS       Y6, Y8, Y6
+	VBROADCASTSS 12(R9), Y8
+	VBROADCASTSS 16(R9), Y9
+	VBLENDVPS    Y5, Y8, Y9, Y5
+	VMULPS       Y5, Y6, Y5
+	VADDPS       Y5, Y2, Y2
+	VCMPPS       $0x1e, Y0, Y4, Y4
+	VANDPS       Y7, Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	ADDQ         $0x00000018, R9
+	CMPQ         R9, R10
+	JB           l89
+
+l90:
+	VMOVUPS      Y3, 96(R8)
+	VADDPS       32(SI), Y2, Y2
+	VMOVUPS      Y2, 32(SI)
+	VBROADCASTSS 12(DI), Y2
+	VMULPS       Y1, Y2, Y1
+	VADDPS       96(SI), Y1, Y1
+	VMOVUPS      Y1, 96(SI)
+	VBROADCASTSS 16(DI), Y1
+	VCMPPS       $0x1e, 288(AX), Y0, Y2
+	VCMPPS       $0x1e, 224(AX), Y0, Y4
+	VMOVUPS      96(AX), Y5
+	VBLENDVPS    Y4, x3f800000<>+0(SB), Y5, Y4
+	VBLENDVPS    Y2, 160(AX), Y4, Y2
+	VMULPS       Y1, Y2, Y1
+	VROUNDPS     $0x08, Y1, Y1
+	VADDPS       288(SI), Y1, Y1
+	VMOVUPS      Y1, 288(SI)
+	VCMPPS       $0x1e, x00000000<>+0(SB), Y0, Y1
+	VCMPPS       $0x00, x00000000<>+0(SB), Y3, Y2
+	VANDPS       Y2, Y1, Y2
+	VANDPS       x3f800000<>+0(SB), Y2, Y2
+	VADDPS       224(SI), Y2, Y2
+	VMOVUPS      Y2, 224(SI)
+	VCMPPS       $0x04, x00000000<>+0(SB), Y3, Y2
+	VPSUBD       x3f3504f3<>+0(SB), Y3, Y4
+	VPSRAD       $0x17, Y4, Y4
+	VPSLLD       $0x17, Y4, Y5
+	VPSUBD       Y5, Y3, Y3
+	VSUBPS       x3f800000<>+0(SB), Y3, Y5
+	VADDPS       x3f800000<>+0(SB), Y3, Y3
+	VDIVPS       Y3, Y5, Y3
+	VMULPS       Y3, Y3, Y5
+	VMULPS       x3ecccccd<>+0(SB), Y5, Y6
+	VADDPS       x3f2aaaab<>+0(SB), Y6, Y6
+	VMULPS       Y5, Y6, Y5
+	VADDPS       x40000000<>+0(SB), Y5, Y5
+	VMULPS       Y3, Y5, Y3
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       x3f317218<>+0(SB), Y4, Y4
+	VADDPS       Y4, Y3, Y3
+	VANDPS       Y3, Y2, Y2
+	VADDPS       160(SI), Y2, Y2
+	VMOVUPS      Y2, 160(SI)
+	VANDPS       x3f800000<>+0(SB), Y1, Y2
+	VADDPS       352(SI), Y2, Y2
+	VMOVUPS      Y2, 352(SI)
+	VBROADCASTSS 28(DI), Y2
+	VANDPS       Y2, Y1, Y2
+	VADDPS       416(SI), Y2, Y2
+	VMOVUPS      Y2, 416(SI)
+	VBROADCASTSS 44(DI), Y2
+	VANDPS       Y2, Y1, Y2
+	VADDPS       480(SI), Y2, Y2
+	VMOVUPS      Y2, 480(SI)
+	VBROADCASTSS 40(DI), Y2
+	VMULPS       Y0, Y2, Y0
+	VBROADCASTSS 44(DI), Y2
+	VMULPS       224(R8), Y2, Y2
+	VADDPS       Y2, Y0, Y0
+	VANDPS       Y0, Y1, Y0
+	VADDPS       544(SI), Y0, Y0
+	VMOVUPS      Y0, 544(SI)
+	ADDQ         $0x00000100, R8
 	ADDQ         $0x00000034, DI
 	CMPQ         DI, DX
-	JB           l57
+	JB           l85
 
-l58:
-l56:
+l86:
+l84:
 	VZEROUPPER
 	RET
 
@@ -2426,57 +4364,2391 @@ DATA x3f3504f3<>+0(SB)/8, $0x3f3504f33f3504f3
 DATA x3f3504f3<>+8(SB)/8, $0x3f3504f33f3504f3
 DATA x3f3504f3<>+16(SB)/8, $0x3f3504f33f3504f3
 DATA x3f3504f3<>+24(SB)/8, $0x3f3504f33f3504f3
-GLOBL x3f3504f3<>(SB), RODATA|NOPTR, $32
+DATA x3f3504f3<>+32(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+40(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+48(SB)/8, $0x3f3504f33f3504f3
+DATA x3f3504f3<>+56(SB)/8, $0x3f3504f33f3504f3
+GLOBL x3f3504f3<>(SB), RODATA|NOPTR, $64
 
 DATA x3ecccccd<>+0(SB)/8, $0x3ecccccd3ecccccd
 DATA x3ecccccd<>+8(SB)/8, $0x3ecccccd3ecccccd
 DATA x3ecccccd<>+16(SB)/8, $0x3ecccccd3ecccccd
 DATA x3ecccccd<>+24(SB)/8, $0x3ecccccd3ecccccd
-GLOBL x3ecccccd<>(SB), RODATA|NOPTR, $32
+DATA x3ecccccd<>+32(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+40(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+48(SB)/8, $0x3ecccccd3ecccccd
+DATA x3ecccccd<>+56(SB)/8, $0x3ecccccd3ecccccd
+GLOBL x3ecccccd<>(SB), RODATA|NOPTR, $64
 
 DATA x3f2aaaab<>+0(SB)/8, $0x3f2aaaab3f2aaaab
 DATA x3f2aaaab<>+8(SB)/8, $0x3f2aaaab3f2aaaab
 DATA x3f2aaaab<>+16(SB)/8, $0x3f2aaaab3f2aaaab
 DATA x3f2aaaab<>+24(SB)/8, $0x3f2aaaab3f2aaaab
-GLOBL x3f2aaaab<>(SB), RODATA|NOPTR, $32
+DATA x3f2aaaab<>+32(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+40(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+48(SB)/8, $0x3f2aaaab3f2aaaab
+DATA x3f2aaaab<>+56(SB)/8, $0x3f2aaaab3f2aaaab
+GLOBL x3f2aaaab<>(SB), RODATA|NOPTR, $64
 
 DATA x40000000<>+0(SB)/8, $0x4000000040000000
 DATA x40000000<>+8(SB)/8, $0x4000000040000000
 DATA x40000000<>+16(SB)/8, $0x4000000040000000
 DATA x40000000<>+24(SB)/8, $0x4000000040000000
-GLOBL x40000000<>(SB), RODATA|NOPTR, $32
+DATA x40000000<>+32(SB)/8, $0x4000000040000000
+DATA x40000000<>+40(SB)/8, $0x4000000040000000
+DATA x40000000<>+48(SB)/8, $0x4000000040000000
+DATA x40000000<>+56(SB)/8, $0x4000000040000000
+GLOBL x40000000<>(SB), RODATA|NOPTR, $64
 
 DATA x3f317218<>+0(SB)/8, $0x3f3172183f317218
 DATA x3f317218<>+8(SB)/8, $0x3f3172183f317218
 DATA x3f317218<>+16(SB)/8, $0x3f3172183f317218
 DATA x3f317218<>+24(SB)/8, $0x3f3172183f317218
-GLOBL x3f317218<>(SB), RODATA|NOPTR, $32
+DATA x3f317218<>+32(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+40(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+48(SB)/8, $0x3f3172183f317218
+DATA x3f317218<>+56(SB)/8, $0x3f3172183f317218
+GLOBL x3f317218<>(SB), RODATA|NOPTR, $64
 
-// func vectorMark(nodes []byte, marks []byte)
+// func markAVX2(nodes []byte, marks []byte)
 // Requires: AVX
-TEXT ·vectorMark(SB), NOSPLIT, $0-48
+TEXT ·markAVX2(SB), NOSPLIT, $0-48
 	MOVQ    nodes_base+0(FP), AX
 	MOVQ    marks_base+24(FP), CX
 	VMOVUPS x00000000<>+0(SB), Y0
 	MOVQ    nodes_len+8(FP), DX
 	MOVQ    nodes_base+0(FP), BX
 	MOVLQSX DX, DX
-	IMUL3Q  $0x00000080, DX, DX
+	IMUL3Q  $0x00000100, DX, DX
 	ADDQ    BX, DX
 	CMPQ    AX, DX
-	JAE     l62
+	JAE     l92
 
-l61:
+l91:
 	VCMPPS    $0x11, (AX), Y0, Y1
-	VCMPPS    $0x00, 32(AX), Y0, Y2
+	VCMPPS    $0x00, 64(AX), Y0, Y2
 	VANDPS    Y2, Y1, Y1
 	VMOVMSKPS Y1, BX
 	MOVB      BL, (CX)
-	INCQ      CX
-	ADDQ      $0x00000080, AX
+	VCMPPS    $0x11, 32(AX), Y0, Y1
+	VCMPPS    $0x00, 96(AX), Y0, Y2
+	VANDPS    Y2, Y1, Y1
+	VMOVMSKPS Y1, BX
+	MOVB      BL, 1(CX)
+	ADDQ      $0x02, CX
+	ADDQ      $0x00000100, AX
 	CMPQ      AX, DX
-	JB        l61
+	JB        l91
 
-l62:
+l92:
+	VZEROUPPER
+	RET
+
+// func sweepAVX512(variant int, p *byte, nodes []byte, sites []byte, arcs []byte, scratch []byte, visits []byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sweepAVX512(SB), $0-136
+	MOVQ    variant+0(FP), AX
+	CMPQ    AX, $0x00
+	JNE     l93
+	MOVQ    p+8(FP), AX
+	MOVQ    nodes_base+16(FP), CX
+	MOVQ    sites_base+40(FP), DX
+	MOVQ    arcs_base+64(FP), BX
+	VMOVUPS x00000000<>+0(SB), Z0
+	VMOVUPS 576(AX), Z1
+	MOVQ    visits_base+112(FP), SI
+	MOVQ    visits_len+120(FP), DI
+	MOVQ    visits_base+112(FP), R8
+	MOVLQSX DI, DI
+	IMUL3Q  $0x00000008, DI, DI
+	ADDQ    R8, DI
+	CMPQ    SI, DI
+	JAE     l95
+
+l94:
+	MOVLQSX      (SI), R8
+	IMUL3Q       $0x00000100, R8, R8
+	ADDQ         CX, R8
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000034, R9, R9
+	ADDQ         DX, R9
+	VBROADCASTSS 4(SI), Z2
+	VMULPS       704(AX), Z2, Z2
+	VMOVUPS      1216(AX), Z3
+	VPMULLD      x93d765dd<>+0(SB), Z3, Z3
+	VMOVUPS      Z3, 1216(AX)
+	VPSRLD       $0x01, Z3, Z3
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       x30000000<>+0(SB), Z3, Z3
+	VMULPS       Z3, Z2, Z2
+	VMULPS       128(R8), Z2, Z2
+	VMOVUPS      (R8), Z3
+	VADDPS       Z2, Z3, Z2
+	VMOVUPS      Z0, Z4
+	VMOVUPS      x3f800000<>+0(SB), Z5
+	VMOVUPS      Z0, Z6
+	VMOVUPS      Z0, Z7
+	VMOVUPS      Z0, Z8
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l97
+
+l96:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      (R13), Z9
+	VMOVUPS      64(R13), Z10
+	VSUBPS       Z9, Z3, Z11
+	VANDPS       x7fffffff<>+0(SB), Z11, Z11
+	VCMPPS       $0x1e, Z9, Z3, K1
+	VSUBPS       Z1, Z10, K1, Z10
+	VSUBPS       Z9, Z2, Z12
+	VANDPS       x7fffffff<>+0(SB), Z12, Z12
+	VSUBPS       Z11, Z12, Z11
+	VADDPS       Z11, Z6, Z6
+	VCMPPS       $0x1e, Z2, Z9, K1
+	VADDPS       Z1, Z4, K1, Z4
+	VCMPPS       $0x1e, Z9, Z2, K1
+	VADDPS       Z1, Z10, K1, Z10
+	VMOVUPS      Z10, (R10)
+	VBROADCASTSS 20(R11), Z11
+	VMOVUPS      64(R13), Z12
+	VCMPPS       $0x00, Z0, Z12, K1
+	VPADDD       xffffffff<>+0(SB), Z7, K1, Z7
+	VSUBPS       Z9, Z8, K1, Z8
+	VMOVUPS      Z12, Z12
+	VMOVUPS      Z11, K1, Z12
+	VCMPPS       $0x00, Z0, Z10, K1
+	VPSUBD       xffffffff<>+0(SB), Z7, K1, Z7
+	VADDPS       Z9, Z8, K1, Z8
+	VMOVUPS      Z10, Z9
+	VMOVUPS      Z11, K1, Z9
+	VDIVPS       Z12, Z9, Z9
+	VMULPS       Z9, Z5, Z5
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l96
+
+l97:
+	VBROADCASTSS 8(R9), Z9
+	VSUBPS       Z3, Z2, Z10
+	VMULPS       Z10, Z9, Z9
+	VADDPS       Z9, Z6, Z6
+	VMULPS       (AX), Z6, Z6
+	VMOVUPS      64(R8), Z9
+	VCMPPS       $0x00, Z0, Z9, K1
+	VBROADCASTSS 20(R9), Z9
+	VPADDD       xffffffff<>+0(SB), Z7, K1, Z7
+	VSUBPS       Z3, Z8, K1, Z8
+	VMOVUPS      64(R8), Z3
+	VMOVUPS      Z9, K1, Z3
+	VCMPPS       $0x00, Z0, Z4, K1
+	VBROADCASTSS 20(R9), Z9
+	VPSUBD       xffffffff<>+0(SB), Z7, K1, Z7
+	VADDPS       Z2, Z8, K1, Z8
+	VMOVUPS      Z4, Z10
+	VMOVUPS      Z9, K1, Z10
+	VDIVPS       Z3, Z10, Z3
+	VMULPS       Z3, Z5, Z3
+	VMULPS       960(AX), Z8, Z5
+	VCVTDQ2PS    Z7, Z8
+	VMULPS       896(AX), Z8, Z8
+	VADDPS       Z8, Z5, Z5
+	VSUBPS       Z5, Z6, Z5
+	VCMPPS       $0x1e, Z0, Z2, K1
+	VCMPPS       $0x12, 1024(AX), Z2, K2
+	KANDW        K2, K1, K1
+	VCMPPS       $0x1e, x12800000<>+0(SB), Z3, K2
+	VCMPPS       $0x11, x6c800000<>+0(SB), Z3, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VCVTDQ2PS    Z7, Z6
+	VCMPPS       $0x1d, 1088(AX), Z6, K2
+	VCMPPS       $0x12, 1152(AX), Z6, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VMULPS       x3fb8aa3b<>+0(SB), Z5, Z5
+	VMAXPS       xc2f00000<>+0(SB), Z5, Z5
+	VMINPS       x42f00000<>+0(SB), Z5, Z5
+	VADDPS       x4b400000<>+0(SB), Z5, Z7
+	VRNDSCALEPS  $0x08, Z5, Z8
+	VSUBPS       Z8, Z5, Z5
+	VMULPS       x3f31798d<>+0(SB), Z5, Z8
+	VADDPS       x3f7ffb49<>+0(SB), Z8, Z8
+	VMULPS       x3d61fbb0<>+0(SB), Z5, Z9
+	VADDPS       x3e786f0d<>+0(SB), Z9, Z9
+	VMULPS       Z5, Z5, Z5
+	VMULPS       Z5, Z9, Z5
+	VADDPS       Z5, Z8, Z5
+	VPSLLD       $0x17, Z7, Z7
+	VPADDD       Z7, Z5, Z5
+	VMOVUPS      1280(AX), Z7
+	VPMULLD      x2c9277b5<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 1280(AX)
+	VPSRLD       $0x01, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       x30000000<>+0(SB), Z7, Z7
+	VMULPS       Z7, Z5, Z5
+	VCMPPS       $0x1e, Z5, Z3, K2
+	KANDW        K1, K2, K1
+	VMOVUPS.Z    Z6, K1, Z3
+	VMOVUPS      1088(AX), Z5
+	VSUBPS       Z3, Z5, Z5
+	VMOVUPS      Z5, 1088(AX)
+	VMOVUPS      1152(AX), Z5
+	VSUBPS       Z3, Z5, Z3
+	VMOVUPS      Z3, 1152(AX)
+	VMOVUPS      128(R8), Z3
+	VXORPS       x80000000<>+0(SB), Z3, Z3
+	VXORPS       x80000000<>+0(SB), Z3, K1, Z3
+	VMOVUPS      Z3, 128(R8)
+	VMOVUPS      (R8), Z3
+	VMOVUPS      Z2, K1, Z3
+	VMOVUPS      Z3, (R8)
+	VMOVUPS      64(R8), Z2
+	VMOVUPS      Z4, K1, Z2
+	VMOVUPS      Z2, 64(R8)
+	MOVQ         scratch_base+88(FP), R8
+	MOVLQSX      (R9), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	MOVLQSX      4(R9), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	CMPQ         R10, R9
+	JAE          l99
+
+l98:
+	MOVLQSX (R10), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS 64(R11), Z2
+	VMOVUPS (R8), K1, Z2
+	VMOVUPS Z2, 64(R11)
+	ADDQ    $0x40, R8
+	ADDQ    $0x00000018, R10
+	CMPQ    R10, R9
+	JB      l98
+
+l99:
+	ADDQ $0x00000008, SI
+	CMPQ SI, DI
+	JB   l94
+
+l95:
+l93:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x01
+	JNE         l100
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z2
+	VMOVUPS     192(AX), Z3
+	VMOVUPS     256(AX), Z4
+	VMOVUPS     64(AX), Z5
+	VSUBPS      x3f800000<>+0(SB), Z5, Z5
+	VMOVUPS     x3f800000<>+0(SB), Z6
+	VSUBPS      128(AX), Z6, Z6
+	VMOVUPS     576(AX), Z7
+	VMULPS      64(AX), Z7, Z7
+	VRNDSCALEPS $0x08, Z7, Z7
+	VMOVUPS     576(AX), Z8
+	VMULPS      128(AX), Z8, Z8
+	VRNDSCALEPS $0x08, Z8, Z8
+	MOVQ        visits_base+112(FP), SI
+	MOVQ        visits_len+120(FP), DI
+	MOVQ        visits_base+112(FP), R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000008, DI, DI
+	ADDQ        R8, DI
+	CMPQ        SI, DI
+	JAE         l102
+
+l101:
+	MOVLQSX      (SI), R8
+	IMUL3Q       $0x00000100, R8, R8
+	ADDQ         CX, R8
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000034, R9, R9
+	ADDQ         DX, R9
+	VBROADCASTSS 4(SI), Z9
+	VMULPS       704(AX), Z9, Z9
+	VMOVUPS      1216(AX), Z10
+	VPMULLD      x93d765dd<>+0(SB), Z10, Z10
+	VMOVUPS      Z10, 1216(AX)
+	VPSRLD       $0x01, Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       x30000000<>+0(SB), Z10, Z10
+	VMULPS       Z10, Z9, Z9
+	VMULPS       128(R8), Z9, Z9
+	VMOVUPS      (R8), Z10
+	VADDPS       Z9, Z10, Z9
+	VMOVUPS      Z0, Z11
+	VMOVUPS      x3f800000<>+0(SB), Z12
+	VMOVUPS      Z0, Z13
+	VMOVUPS      Z0, Z14
+	VMOVUPS      Z0, Z15
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l104
+
+l103:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      (R13), Z16
+	VMOVUPS      64(R13), Z17
+	VSUBPS       Z16, Z10, Z18
+	VANDPS       x7fffffff<>+0(SB), Z18, Z18
+	VCMPPS       $0x1e, Z4, Z18, K1
+	VCMPPS       $0x1e, Z3, Z18, K2
+	VMOVUPS      Z7, Z19
+	VMOVUPS      Z1, K2, Z19
+	VMOVUPS      Z19, Z19
+	VMOVUPS      Z8, K1, Z19
+	VMULPS       Z2, Z18, Z20
+	VMINPS       Z3, Z18, Z21
+	VMULPS       Z5, Z21, Z21
+	VADDPS       Z21, Z20, Z20
+	VMINPS       Z4, Z18, Z18
+	VMULPS       Z6, Z18, Z18
+	VADDPS       Z18, Z20, Z18
+	VCMPPS       $0x1e, Z16, Z10, K1
+	VSUBPS       Z19, Z17, K1, Z17
+	VSUBPS       Z16, Z9, Z19
+	VANDPS       x7fffffff<>+0(SB), Z19, Z19
+	VCMPPS       $0x1e, Z4, Z19, K1
+	VCMPPS       $0x1e, Z3, Z19, K2
+	VMOVUPS      Z7, Z20
+	VMOVUPS      Z1, K2, Z20
+	VMOVUPS      Z20, Z20
+	VMOVUPS      Z8, K1, Z20
+	VMULPS       Z2, Z19, Z21
+	VMINPS       Z3, Z19, Z22
+	VMULPS       Z5, Z22, Z22
+	VADDPS       Z22, Z21, Z21
+	VMINPS       Z4, Z19, Z19
+	VMULPS       Z6, Z19, Z19
+	VADDPS       Z19, Z21, Z19
+	VSUBPS       Z18, Z19, Z18
+	VADDPS       Z18, Z13, Z13
+	VCMPPS       $0x1e, Z9, Z16, K1
+	VADDPS       Z20, Z11, K1, Z11
+	VCMPPS       $0x1e, Z16, Z9, K1
+	VADDPS       Z20, Z17, K1, Z17
+	VMOVUPS      Z17, (R10)
+	VBROADCASTSS 20(R11), Z18
+	VMOVUPS      64(R13), Z19
+	VCMPPS       $0x00, Z0, Z19, K1
+	VPADDD       xffffffff<>+0(SB), Z14, K1, Z14
+	VSUBPS       Z16, Z15, K1, Z15
+	VMOVUPS      Z19, Z19
+	VMOVUPS      Z18, K1, Z19
+	VCMPPS       $0x00, Z0, Z17, K1
+	VPSUBD       xffffffff<>+0(SB), Z14, K1, Z14
+	VADDPS       Z16, Z15, K1, Z15
+	VMOVUPS      Z17, Z16
+	VMOVUPS      Z18, K1, Z16
+	VDIVPS       Z19, Z16, Z16
+	VMULPS       Z16, Z12, Z12
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l103
+
+l104:
+	VBROADCASTSS 8(R9), Z16
+	VMULPS       Z2, Z9, Z17
+	VMINPS       Z3, Z9, Z18
+	VMULPS       Z5, Z18, Z18
+	VADDPS       Z18, Z17, Z17
+	VMINPS       Z4, Z9, Z18
+	VMULPS       Z6, Z18, Z18
+	VADDPS       Z18, Z17, Z17
+	VMULPS       Z2, Z10, Z18
+	VMINPS       Z3, Z10, Z19
+	VMULPS       Z5, Z19, Z19
+	VADDPS       Z19, Z18, Z18
+	VMINPS       Z4, Z10, Z19
+	VMULPS       Z6, Z19, Z19
+	VADDPS       Z19, Z18, Z18
+	VSUBPS       Z18, Z17, Z17
+	VMULPS       Z17, Z16, Z16
+	VADDPS       Z16, Z13, Z13
+	VMULPS       (AX), Z13, Z13
+	VMOVUPS      64(R8), Z16
+	VCMPPS       $0x00, Z0, Z16, K1
+	VBROADCASTSS 20(R9), Z16
+	VPADDD       xffffffff<>+0(SB), Z14, K1, Z14
+	VSUBPS       Z10, Z15, K1, Z15
+	VMOVUPS      64(R8), Z17
+	VMOVUPS      Z16, K1, Z17
+	VCMPPS       $0x00, Z0, Z11, K1
+	VBROADCASTSS 20(R9), Z16
+	VPSUBD       xffffffff<>+0(SB), Z14, K1, Z14
+	VADDPS       Z9, Z15, K1, Z15
+	VMOVUPS      Z11, Z18
+	VMOVUPS      Z16, K1, Z18
+	VDIVPS       Z17, Z18, Z16
+	VMULPS       Z16, Z12, Z12
+	VMULPS       960(AX), Z15, Z15
+	VCVTDQ2PS    Z14, Z16
+	VMULPS       896(AX), Z16, Z16
+	VADDPS       Z16, Z15, Z15
+	VSUBPS       Z15, Z13, Z13
+	VBROADCASTSS 16(R9), Z15
+	VCMPPS       $0x1e, Z4, Z9, K1
+	VCMPPS       $0x1e, Z3, Z9, K2
+	VMOVUPS      64(AX), Z16
+	VMOVUPS      x3f800000<>+0(SB), K2, Z16
+	VMOVUPS      Z16, Z16
+	VMOVUPS      Z2, K1, Z16
+	VMULPS       Z15, Z16, Z16
+	VRNDSCALEPS  $0x08, Z16, Z16
+	VCMPPS       $0x1e, Z4, Z10, K1
+	VCMPPS       $0x1e, Z3, Z10, K2
+	VMOVUPS      64(AX), Z10
+	VMOVUPS      x3f800000<>+0(SB), K2, Z10
+	VMOVUPS      Z10, Z10
+	VMOVUPS      Z2, K1, Z10
+	VMULPS       Z15, Z10, Z10
+	VRNDSCALEPS  $0x08, Z10, Z10
+	VSUBPS       Z10, Z16, Z10
+	VADDPS       640(AX), Z10, Z10
+	VDIVPS       640(AX), Z10, Z15
+	VMULPS       Z15, Z12, Z12
+	VCMPPS       $0x1e, Z0, Z9, K1
+	VCMPPS       $0x12, 1024(AX), Z9, K2
+	KANDW        K2, K1, K1
+	VCMPPS       $0x1e, x12800000<>+0(SB), Z12, K2
+	VCMPPS       $0x11, x6c800000<>+0(SB), Z12, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VCVTDQ2PS    Z14, Z14
+	VCMPPS       $0x1d, 1088(AX), Z14, K2
+	VCMPPS       $0x12, 1152(AX), Z14, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VMULPS       x3fb8aa3b<>+0(SB), Z13, Z13
+	VMAXPS       xc2f00000<>+0(SB), Z13, Z13
+	VMINPS       x42f00000<>+0(SB), Z13, Z13
+	VADDPS       x4b400000<>+0(SB), Z13, Z15
+	VRNDSCALEPS  $0x08, Z13, Z16
+	VSUBPS       Z16, Z13, Z13
+	VMULPS       x3f31798d<>+0(SB), Z13, Z16
+	VADDPS       x3f7ffb49<>+0(SB), Z16, Z16
+	VMULPS       x3d61fbb0<>+0(SB), Z13, Z17
+	VADDPS       x3e786f0d<>+0(SB), Z17, Z17
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z13, Z17, Z13
+	VADDPS       Z13, Z16, Z13
+	VPSLLD       $0x17, Z15, Z15
+	VPADDD       Z15, Z13, Z13
+	VMOVUPS      1280(AX), Z15
+	VPMULLD      x2c9277b5<>+0(SB), Z15, Z15
+	VMOVUPS      Z15, 1280(AX)
+	VPSRLD       $0x01, Z15, Z15
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       x30000000<>+0(SB), Z15, Z15
+	VMULPS       Z15, Z13, Z13
+	VCMPPS       $0x1e, Z13, Z12, K2
+	KANDW        K1, K2, K1
+	VMOVUPS.Z    Z14, K1, Z12
+	VMOVUPS      1088(AX), Z13
+	VSUBPS       Z12, Z13, Z13
+	VMOVUPS      Z13, 1088(AX)
+	VMOVUPS      1152(AX), Z13
+	VSUBPS       Z12, Z13, Z12
+	VMOVUPS      Z12, 1152(AX)
+	VMOVUPS      128(R8), Z12
+	VXORPS       x80000000<>+0(SB), Z12, Z12
+	VXORPS       x80000000<>+0(SB), Z12, K1, Z12
+	VMOVUPS      Z12, 128(R8)
+	VMOVUPS      (R8), Z12
+	VMOVUPS      Z9, K1, Z12
+	VMOVUPS      Z12, (R8)
+	VMOVUPS      64(R8), Z9
+	VMOVUPS      Z11, K1, Z9
+	VMOVUPS      Z9, 64(R8)
+	VMOVUPS      640(AX), Z9
+	VMOVUPS      Z10, K1, Z9
+	VMOVUPS      Z9, 640(AX)
+	MOVQ         scratch_base+88(FP), R8
+	MOVLQSX      (R9), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	MOVLQSX      4(R9), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	CMPQ         R10, R9
+	JAE          l106
+
+l105:
+	MOVLQSX (R10), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS 64(R11), Z9
+	VMOVUPS (R8), K1, Z9
+	VMOVUPS Z9, 64(R11)
+	ADDQ    $0x40, R8
+	ADDQ    $0x00000018, R10
+	CMPQ    R10, R9
+	JB      l105
+
+l106:
+	ADDQ $0x00000008, SI
+	CMPQ SI, DI
+	JB   l101
+
+l102:
+l100:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x02
+	JNE         l107
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z2
+	VMOVUPS     192(AX), Z3
+	VMOVUPS     256(AX), Z4
+	VMOVUPS     64(AX), Z5
+	VSUBPS      x3f800000<>+0(SB), Z5, Z5
+	VMOVUPS     x3f800000<>+0(SB), Z6
+	VSUBPS      128(AX), Z6, Z6
+	VMOVUPS     576(AX), Z7
+	VMULPS      64(AX), Z7, Z7
+	VRNDSCALEPS $0x08, Z7, Z7
+	VMOVUPS     576(AX), Z8
+	VMULPS      128(AX), Z8, Z8
+	VRNDSCALEPS $0x08, Z8, Z8
+	MOVQ        visits_base+112(FP), SI
+	MOVQ        visits_len+120(FP), DI
+	MOVQ        visits_base+112(FP), R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000008, DI, DI
+	ADDQ        R8, DI
+	CMPQ        SI, DI
+	JAE         l109
+
+l108:
+	MOVLQSX      (SI), R8
+	IMUL3Q       $0x00000100, R8, R8
+	ADDQ         CX, R8
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000034, R9, R9
+	ADDQ         DX, R9
+	VBROADCASTSS 4(SI), Z9
+	VMULPS       704(AX), Z9, Z9
+	VMOVUPS      1216(AX), Z10
+	VPMULLD      x93d765dd<>+0(SB), Z10, Z10
+	VMOVUPS      Z10, 1216(AX)
+	VPSRLD       $0x01, Z10, Z10
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       x30000000<>+0(SB), Z10, Z10
+	VMULPS       Z10, Z9, Z10
+	VMULPS       128(R8), Z10, Z10
+	VMOVUPS      (R8), Z11
+	VADDPS       Z10, Z11, Z10
+	VMAXPS       Z0, Z10, Z10
+	VMOVUPS      Z0, Z12
+	VMOVUPS      x3f800000<>+0(SB), Z13
+	VMOVUPS      Z0, Z14
+	VMOVUPS      Z0, Z15
+	VMOVUPS      Z0, Z16
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l111
+
+l110:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      (R13), Z17
+	VMOVUPS      64(R13), Z18
+	VSUBPS       Z17, Z11, Z19
+	VANDPS       x7fffffff<>+0(SB), Z19, Z19
+	VCMPPS       $0x1e, Z4, Z19, K1
+	VCMPPS       $0x1e, Z3, Z19, K2
+	VMOVUPS      Z7, Z20
+	VMOVUPS      Z1, K2, Z20
+	VMOVUPS      Z20, Z20
+	VMOVUPS      Z8, K1, Z20
+	VMINPS       Z17, Z11, Z21
+	VCMPPS       $0x1e, Z0, Z21, K1
+	VMOVUPS.Z    Z20, K1, Z20
+	VMULPS       Z2, Z19, Z21
+	VMINPS       Z3, Z19, Z22
+	VMULPS       Z5, Z22, Z22
+	VADDPS       Z22, Z21, Z21
+	VMINPS       Z4, Z19, Z19
+	VMULPS       Z6, Z19, Z19
+	VADDPS       Z19, Z21, Z19
+	VCMPPS       $0x1e, Z17, Z11, K1
+	VSUBPS       Z20, Z18, K1, Z18
+	VSUBPS       Z17, Z10, Z20
+	VANDPS       x7fffffff<>+0(SB), Z20, Z20
+	VCMPPS       $0x1e, Z4, Z20, K1
+	VCMPPS       $0x1e, Z3, Z20, K2
+	VMOVUPS      Z7, Z21
+	VMOVUPS      Z1, K2, Z21
+	VMOVUPS      Z21, Z21
+	VMOVUPS      Z8, K1, Z21
+	VMINPS       Z17, Z10, Z22
+	VCMPPS       $0x1e, Z0, Z22, K1
+	VMOVUPS.Z    Z21, K1, Z21
+	VMULPS       Z2, Z20, Z22
+	VMINPS       Z3, Z20, Z23
+	VMULPS       Z5, Z23, Z23
+	VADDPS       Z23, Z22, Z22
+	VMINPS       Z4, Z20, Z20
+	VMULPS       Z6, Z20, Z20
+	VADDPS       Z20, Z22, Z20
+	VSUBPS       Z19, Z20, Z19
+	VADDPS       Z19, Z14, Z14
+	VCMPPS       $0x1e, Z10, Z17, K1
+	VADDPS       Z21, Z12, K1, Z12
+	VCMPPS       $0x1e, Z17, Z10, K1
+	VADDPS       Z21, Z18, K1, Z18
+	VMOVUPS      Z18, (R10)
+	VBROADCASTSS 20(R11), Z19
+	VMOVUPS      64(R13), Z20
+	VCMPPS       $0x00, Z0, Z20, K1
+	VPADDD       xffffffff<>+0(SB), Z15, K1, Z15
+	VSUBPS       Z17, Z16, K1, Z16
+	VMOVUPS      Z20, Z20
+	VMOVUPS      Z19, K1, Z20
+	VCMPPS       $0x00, Z0, Z18, K1
+	VPSUBD       xffffffff<>+0(SB), Z15, K1, Z15
+	VADDPS       Z17, Z16, K1, Z16
+	VMOVUPS      Z18, Z17
+	VMOVUPS      Z19, K1, Z17
+	VDIVPS       Z20, Z17, Z17
+	VMULPS       Z17, Z13, Z13
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l110
+
+l111:
+	VBROADCASTSS 8(R9), Z17
+	VBROADCASTSS 28(R9), Z18
+	VMULPS       320(AX), Z18, Z18
+	VMOVUPS      x3f800000<>+0(SB), Z19
+	VSUBPS       Z18, Z19, Z18
+	VBROADCASTSS 24(R9), Z19
+	VMULPS       (AX), Z18, Z18
+	VADDPS       Z10, Z11, Z20
+	VSUBPS       Z20, Z9, Z9
+	VMULPS       Z9, Z18, Z9
+	VDIVPS       Z9, Z19, Z9
+	VBROADCASTSS 12(R9), Z18
+	VMOVUPS      x3f800000<>+0(SB), Z19
+	VSUBPS       320(AX), Z19, Z19
+	VMULPS       Z19, Z18, Z18
+	VSUBPS       Z18, Z17, Z17
+	VMULPS       Z2, Z10, Z18
+	VMINPS       Z3, Z10, Z19
+	VMULPS       Z5, Z19, Z19
+	VADDPS       Z19, Z18, Z18
+	VMINPS       Z4, Z10, Z19
+	VMULPS       Z6, Z19, Z19
+	VADDPS       Z19, Z18, Z18
+	VMULPS       Z2, Z11, Z19
+	VMINPS       Z3, Z11, Z20
+	VMULPS       Z5, Z20, Z20
+	VADDPS       Z20, Z19, Z19
+	VMINPS       Z4, Z11, Z20
+	VMULPS       Z6, Z20, Z20
+	VADDPS       Z20, Z19, Z19
+	VSUBPS       Z19, Z18, Z18
+	VMULPS       Z18, Z17, Z17
+	VADDPS       Z17, Z14, Z14
+	VMULPS       (AX), Z14, Z14
+	VCMPPS       $0x1e, Z0, Z11, K1
+	VMOVUPS      64(R8), Z17
+	VCMPPS       $0x00, Z0, Z17, K2
+	KANDW        K1, K2, K2
+	VBROADCASTSS 20(R9), Z17
+	VPADDD       xffffffff<>+0(SB), Z15, K2, Z15
+	VSUBPS       Z11, Z16, K2, Z16
+	VMOVUPS      64(R8), Z18
+	VMOVUPS      Z17, K2, Z18
+	VMOVUPS      Z9, Z17
+	VMOVUPS      Z18, K1, Z17
+	VCMPPS       $0x1e, Z0, Z10, K1
+	VCMPPS       $0x00, Z0, Z12, K2
+	KANDW        K1, K2, K2
+	VBROADCASTSS 20(R9), Z18
+	VPSUBD       xffffffff<>+0(SB), Z15, K2, Z15
+	VADDPS       Z10, Z16, K2, Z16
+	VMOVUPS      Z12, Z19
+	VMOVUPS      Z18, K2, Z19
+	VMOVUPS      Z9, Z9
+	VMOVUPS      Z19, K1, Z9
+	VDIVPS       Z17, Z9, Z9
+	VMULPS       Z9, Z13, Z9
+	VSUBPS       Z11, Z10, Z13
+	VBROADCASTSS 36(R9), Z17
+	VMULPS       512(AX), Z17, Z17
+	VMULPS       Z13, Z17, Z13
+	VADDPS       Z13, Z14, Z13
+	VMULPS       960(AX), Z16, Z14
+	VCVTDQ2PS    Z15, Z16
+	VMULPS       896(AX), Z16, Z16
+	VADDPS       Z16, Z14, Z14
+	VSUBPS       Z14, Z13, Z13
+	VBROADCASTSS 16(R9), Z14
+	VCMPPS       $0x1e, Z4, Z10, K1
+	VCMPPS       $0x1e, Z3, Z10, K2
+	VMOVUPS      64(AX), Z16
+	VMOVUPS      x3f800000<>+0(SB), K2, Z16
+	VMOVUPS      Z16, Z16
+	VMOVUPS      Z2, K1, Z16
+	VMULPS       Z14, Z16, Z16
+	VRNDSCALEPS  $0x08, Z16, Z16
+	VCMPPS       $0x1e, Z4, Z11, K1
+	VCMPPS       $0x1e, Z3, Z11, K2
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      x3f800000<>+0(SB), K2, Z17
+	VMOVUPS      Z17, Z17
+	VMOVUPS      Z2, K1, Z17
+	VMULPS       Z14, Z17, Z14
+	VRNDSCALEPS  $0x08, Z14, Z14
+	VSUBPS       Z14, Z16, Z14
+	VADDPS       640(AX), Z14, Z14
+	VDIVPS       640(AX), Z14, Z16
+	VMULPS       Z16, Z9, Z9
+	VCMPPS       $0x1e, Z0, Z10, K1
+	VCMPPS       $0x12, 1024(AX), Z10, K2
+	VCMPPS       $0x1e, Z0, Z11, K3
+	VBROADCASTSS 24(R9), Z11
+	VCMPPS       $0x1e, Z0, Z11, K4
+	KANDW        K3, K4, K3
+	KORW         K1, K3, K1
+	VBROADCASTSS 32(R9), Z11
+	VADDPS       448(AX), Z11, Z11
+	VCMPPS       $0x1d, Z11, Z10, K3
+	KANDW        K2, K3, K2
+	KANDW        K2, K1, K1
+	VCMPPS       $0x1e, x12800000<>+0(SB), Z9, K2
+	VCMPPS       $0x11, x6c800000<>+0(SB), Z9, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VCVTDQ2PS    Z15, Z11
+	VCMPPS       $0x1d, 1088(AX), Z11, K2
+	VCMPPS       $0x12, 1152(AX), Z11, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VMULPS       x3fb8aa3b<>+0(SB), Z13, Z13
+	VMAXPS       xc2f00000<>+0(SB), Z13, Z13
+	VMINPS       x42f00000<>+0(SB), Z13, Z13
+	VADDPS       x4b400000<>+0(SB), Z13, Z15
+	VRNDSCALEPS  $0x08, Z13, Z16
+	VSUBPS       Z16, Z13, Z13
+	VMULPS       x3f31798d<>+0(SB), Z13, Z16
+	VADDPS       x3f7ffb49<>+0(SB), Z16, Z16
+	VMULPS       x3d61fbb0<>+0(SB), Z13, Z17
+	VADDPS       x3e786f0d<>+0(SB), Z17, Z17
+	VMULPS       Z13, Z13, Z13
+	VMULPS       Z13, Z17, Z13
+	VADDPS       Z13, Z16, Z13
+	VPSLLD       $0x17, Z15, Z15
+	VPADDD       Z15, Z13, Z13
+	VMOVUPS      1280(AX), Z15
+	VPMULLD      x2c9277b5<>+0(SB), Z15, Z15
+	VMOVUPS      Z15, 1280(AX)
+	VPSRLD       $0x01, Z15, Z15
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       x30000000<>+0(SB), Z15, Z15
+	VMULPS       Z15, Z13, Z13
+	VCMPPS       $0x1e, Z13, Z9, K2
+	KANDW        K1, K2, K1
+	VMOVUPS.Z    Z11, K1, Z9
+	VMOVUPS      1088(AX), Z11
+	VSUBPS       Z9, Z11, Z11
+	VMOVUPS      Z11, 1088(AX)
+	VMOVUPS      1152(AX), Z11
+	VSUBPS       Z9, Z11, Z9
+	VMOVUPS      Z9, 1152(AX)
+	VMOVUPS      128(R8), Z9
+	VXORPS       x80000000<>+0(SB), Z9, Z9
+	VXORPS       x80000000<>+0(SB), Z9, K1, Z9
+	VMOVUPS      Z9, 128(R8)
+	VMOVUPS      (R8), Z9
+	VMOVUPS      Z10, K1, Z9
+	VMOVUPS      Z9, (R8)
+	VMOVUPS      64(R8), Z9
+	VMOVUPS      Z12, K1, Z9
+	VMOVUPS      Z9, 64(R8)
+	VMOVUPS      640(AX), Z9
+	VMOVUPS      Z14, K1, Z9
+	VMOVUPS      Z9, 640(AX)
+	MOVQ         scratch_base+88(FP), R8
+	MOVLQSX      (R9), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	MOVLQSX      4(R9), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	CMPQ         R10, R9
+	JAE          l113
+
+l112:
+	MOVLQSX (R10), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS 64(R11), Z9
+	VMOVUPS (R8), K1, Z9
+	VMOVUPS Z9, 64(R11)
+	ADDQ    $0x40, R8
+	ADDQ    $0x00000018, R10
+	CMPQ    R10, R9
+	JB      l112
+
+l113:
+	ADDQ $0x00000008, SI
+	CMPQ SI, DI
+	JB   l108
+
+l109:
+l107:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x03
+	JNE         l114
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z1
+	VMOVUPS     192(AX), Z2
+	VMOVUPS     256(AX), Z3
+	VMOVUPS     64(AX), Z4
+	VSUBPS      x3f800000<>+0(SB), Z4, Z4
+	VMOVUPS     x3f800000<>+0(SB), Z5
+	VSUBPS      128(AX), Z5, Z5
+	VMOVUPS     576(AX), Z6
+	VMULPS      64(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	VMOVUPS     576(AX), Z6
+	VMULPS      128(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	MOVQ        visits_base+112(FP), SI
+	MOVQ        visits_len+120(FP), DI
+	MOVQ        visits_base+112(FP), R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000008, DI, DI
+	ADDQ        R8, DI
+	CMPQ        SI, DI
+	JAE         l116
+
+l115:
+	MOVLQSX      (SI), R8
+	IMUL3Q       $0x00000100, R8, R8
+	ADDQ         CX, R8
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000034, R9, R9
+	ADDQ         DX, R9
+	VBROADCASTSS 4(SI), Z6
+	VMULPS       704(AX), Z6, Z6
+	VMOVUPS      1216(AX), Z7
+	VPMULLD      x93d765dd<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 1216(AX)
+	VPSRLD       $0x01, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       x30000000<>+0(SB), Z7, Z7
+	VMULPS       Z7, Z6, Z7
+	VMULPS       128(R8), Z7, Z7
+	VMOVUPS      (R8), Z8
+	VADDPS       Z7, Z8, Z7
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z0, Z9
+	VMOVUPS      x3f800000<>+0(SB), Z10
+	VMOVUPS      Z0, Z11
+	VMOVUPS      Z0, Z12
+	VMOVUPS      Z0, Z13
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l118
+
+l117:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      (R13), Z14
+	VMOVUPS      64(R13), Z15
+	VSUBPS       Z14, Z8, Z16
+	VANDPS       x7fffffff<>+0(SB), Z16, Z17
+	VPMOVD2M     Z16, K1
+	VBROADCASTSS 4(R11), Z16
+	VBROADCASTSS 8(R11), Z18
+	VMOVUPS      Z18, Z18
+	VMOVUPS      Z16, K1, Z18
+	VCMPPS       $0x1e, Z3, Z17, K2
+	VCMPPS       $0x1e, Z2, Z17, K3
+	VMOVUPS      64(AX), Z16
+	VMOVUPS      x3f800000<>+0(SB), K3, Z16
+	VMOVUPS      Z16, Z16
+	VMOVUPS      Z1, K2, Z16
+	VMULPS       Z18, Z16, Z16
+	VRNDSCALEPS  $0x08, Z16, Z16
+	VMINPS       Z14, Z8, Z18
+	VCMPPS       $0x1e, Z0, Z18, K2
+	VMOVUPS.Z    Z16, K2, Z16
+	VMULPS       Z1, Z17, Z18
+	VMINPS       Z2, Z17, Z19
+	VMULPS       Z4, Z19, Z19
+	VADDPS       Z19, Z18, Z18
+	VMINPS       Z3, Z17, Z17
+	VMULPS       Z5, Z17, Z17
+	VADDPS       Z17, Z18, Z17
+	VBROADCASTSS 12(R11), Z18
+	VBROADCASTSS 16(R11), Z19
+	VMOVUPS      Z19, Z19
+	VMOVUPS      Z18, K1, Z19
+	VMULPS       Z19, Z17, Z17
+	VCMPPS       $0x1e, Z14, Z8, K1
+	VSUBPS       Z16, Z15, K1, Z15
+	VSUBPS       Z14, Z7, Z16
+	VANDPS       x7fffffff<>+0(SB), Z16, Z18
+	VPMOVD2M     Z16, K1
+	VBROADCASTSS 4(R11), Z16
+	VBROADCASTSS 8(R11), Z19
+	VMOVUPS      Z19, Z19
+	VMOVUPS      Z16, K1, Z19
+	VCMPPS       $0x1e, Z3, Z18, K2
+	VCMPPS       $0x1e, Z2, Z18, K3
+	VMOVUPS      64(AX), Z16
+	VMOVUPS      x3f800000<>+0(SB), K3, Z16
+	VMOVUPS      Z16, Z16
+	VMOVUPS      Z1, K2, Z16
+	VMULPS       Z19, Z16, Z16
+	VRNDSCALEPS  $0x08, Z16, Z16
+	VMINPS       Z14, Z7, Z19
+	VCMPPS       $0x1e, Z0, Z19, K2
+	VMOVUPS.Z    Z16, K2, Z16
+	VMULPS       Z1, Z18, Z19
+	VMINPS       Z2, Z18, Z20
+	VMULPS       Z4, Z20, Z20
+	VADDPS       Z20, Z19, Z19
+	VMINPS       Z3, Z18, Z18
+	VMULPS       Z5, Z18, Z18
+	VADDPS       Z18, Z19, Z18
+	VBROADCASTSS 12(R11), Z19
+	VBROADCASTSS 16(R11), Z20
+	VMOVUPS      Z20, Z20
+	VMOVUPS      Z19, K1, Z20
+	VMULPS       Z20, Z18, Z18
+	VSUBPS       Z17, Z18, Z17
+	VADDPS       Z17, Z11, Z11
+	VCMPPS       $0x1e, Z7, Z14, K1
+	VADDPS       Z16, Z9, K1, Z9
+	VCMPPS       $0x1e, Z14, Z7, K1
+	VADDPS       Z16, Z15, K1, Z15
+	VMOVUPS      Z15, (R10)
+	VBROADCASTSS 20(R11), Z16
+	VMOVUPS      64(R13), Z17
+	VCMPPS       $0x00, Z0, Z17, K1
+	VPADDD       xffffffff<>+0(SB), Z12, K1, Z12
+	VSUBPS       Z14, Z13, K1, Z13
+	VMOVUPS      Z17, Z17
+	VMOVUPS      Z16, K1, Z17
+	VCMPPS       $0x00, Z0, Z15, K1
+	VPSUBD       xffffffff<>+0(SB), Z12, K1, Z12
+	VADDPS       Z14, Z13, K1, Z13
+	VMOVUPS      Z15, Z14
+	VMOVUPS      Z16, K1, Z14
+	VDIVPS       Z17, Z14, Z14
+	VMULPS       Z14, Z10, Z10
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l117
+
+l118:
+	VBROADCASTSS 8(R9), Z14
+	VBROADCASTSS 28(R9), Z15
+	VMULPS       320(AX), Z15, Z15
+	VMOVUPS      x3f800000<>+0(SB), Z16
+	VSUBPS       Z15, Z16, Z15
+	VBROADCASTSS 24(R9), Z16
+	VMULPS       (AX), Z15, Z15
+	VADDPS       Z7, Z8, Z17
+	VSUBPS       Z17, Z6, Z6
+	VMULPS       Z6, Z15, Z6
+	VDIVPS       Z6, Z16, Z6
+	VBROADCASTSS 12(R9), Z15
+	VMOVUPS      x3f800000<>+0(SB), Z16
+	VSUBPS       320(AX), Z16, Z16
+	VMULPS       Z16, Z15, Z15
+	VSUBPS       Z15, Z14, Z14
+	VMULPS       Z1, Z7, Z15
+	VMINPS       Z2, Z7, Z16
+	VMULPS       Z4, Z16, Z16
+	VADDPS       Z16, Z15, Z15
+	VMINPS       Z3, Z7, Z16
+	VMULPS       Z5, Z16, Z16
+	VADDPS       Z16, Z15, Z15
+	VMULPS       Z1, Z8, Z16
+	VMINPS       Z2, Z8, Z17
+	VMULPS       Z4, Z17, Z17
+	VADDPS       Z17, Z16, Z16
+	VMINPS       Z3, Z8, Z17
+	VMULPS       Z5, Z17, Z17
+	VADDPS       Z17, Z16, Z16
+	VSUBPS       Z16, Z15, Z15
+	VMULPS       Z15, Z14, Z14
+	VADDPS       Z14, Z11, Z11
+	VMULPS       (AX), Z11, Z11
+	VCMPPS       $0x1e, Z0, Z8, K1
+	VMOVUPS      64(R8), Z14
+	VCMPPS       $0x00, Z0, Z14, K2
+	KANDW        K1, K2, K2
+	VBROADCASTSS 20(R9), Z14
+	VPADDD       xffffffff<>+0(SB), Z12, K2, Z12
+	VSUBPS       Z8, Z13, K2, Z13
+	VMOVUPS      64(R8), Z15
+	VMOVUPS      Z14, K2, Z15
+	VMOVUPS      Z6, Z14
+	VMOVUPS      Z15, K1, Z14
+	VCMPPS       $0x1e, Z0, Z7, K1
+	VCMPPS       $0x00, Z0, Z9, K2
+	KANDW        K1, K2, K2
+	VBROADCASTSS 20(R9), Z15
+	VPSUBD       xffffffff<>+0(SB), Z12, K2, Z12
+	VADDPS       Z7, Z13, K2, Z13
+	VMOVUPS      Z9, Z16
+	VMOVUPS      Z15, K2, Z16
+	VMOVUPS      Z6, Z6
+	VMOVUPS      Z16, K1, Z6
+	VDIVPS       Z14, Z6, Z6
+	VMULPS       Z6, Z10, Z6
+	VSUBPS       Z8, Z7, Z10
+	VBROADCASTSS 36(R9), Z14
+	VMULPS       512(AX), Z14, Z14
+	VMULPS       Z10, Z14, Z10
+	VADDPS       Z10, Z11, Z10
+	VMULPS       960(AX), Z13, Z11
+	VCVTDQ2PS    Z12, Z13
+	VMULPS       896(AX), Z13, Z13
+	VADDPS       Z13, Z11, Z11
+	VSUBPS       Z11, Z10, Z10
+	VBROADCASTSS 16(R9), Z11
+	VCMPPS       $0x1e, Z3, Z7, K1
+	VCMPPS       $0x1e, Z2, Z7, K2
+	VMOVUPS      64(AX), Z13
+	VMOVUPS      x3f800000<>+0(SB), K2, Z13
+	VMOVUPS      Z13, Z13
+	VMOVUPS      Z1, K1, Z13
+	VMULPS       Z11, Z13, Z13
+	VRNDSCALEPS  $0x08, Z13, Z13
+	VCMPPS       $0x1e, Z3, Z8, K1
+	VCMPPS       $0x1e, Z2, Z8, K2
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      x3f800000<>+0(SB), K2, Z14
+	VMOVUPS      Z14, Z14
+	VMOVUPS      Z1, K1, Z14
+	VMULPS       Z11, Z14, Z11
+	VRNDSCALEPS  $0x08, Z11, Z11
+	VSUBPS       Z11, Z13, Z11
+	VADDPS       640(AX), Z11, Z11
+	VDIVPS       640(AX), Z11, Z13
+	VMULPS       Z13, Z6, Z6
+	VCMPPS       $0x1e, Z0, Z7, K1
+	VCMPPS       $0x12, 1024(AX), Z7, K2
+	VCMPPS       $0x1e, Z0, Z8, K3
+	VBROADCASTSS 24(R9), Z8
+	VCMPPS       $0x1e, Z0, Z8, K4
+	KANDW        K3, K4, K3
+	KORW         K1, K3, K1
+	VBROADCASTSS 32(R9), Z8
+	VADDPS       448(AX), Z8, Z8
+	VCMPPS       $0x1d, Z8, Z7, K3
+	KANDW        K2, K3, K2
+	KANDW        K2, K1, K1
+	VCMPPS       $0x1e, x12800000<>+0(SB), Z6, K2
+	VCMPPS       $0x11, x6c800000<>+0(SB), Z6, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VCVTDQ2PS    Z12, Z8
+	VCMPPS       $0x1d, 1088(AX), Z8, K2
+	VCMPPS       $0x12, 1152(AX), Z8, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VMULPS       x3fb8aa3b<>+0(SB), Z10, Z10
+	VMAXPS       xc2f00000<>+0(SB), Z10, Z10
+	VMINPS       x42f00000<>+0(SB), Z10, Z10
+	VADDPS       x4b400000<>+0(SB), Z10, Z12
+	VRNDSCALEPS  $0x08, Z10, Z13
+	VSUBPS       Z13, Z10, Z10
+	VMULPS       x3f31798d<>+0(SB), Z10, Z13
+	VADDPS       x3f7ffb49<>+0(SB), Z13, Z13
+	VMULPS       x3d61fbb0<>+0(SB), Z10, Z14
+	VADDPS       x3e786f0d<>+0(SB), Z14, Z14
+	VMULPS       Z10, Z10, Z10
+	VMULPS       Z10, Z14, Z10
+	VADDPS       Z10, Z13, Z10
+	VPSLLD       $0x17, Z12, Z12
+	VPADDD       Z12, Z10, Z10
+	VMOVUPS      1280(AX), Z12
+	VPMULLD      x2c9277b5<>+0(SB), Z12, Z12
+	VMOVUPS      Z12, 1280(AX)
+	VPSRLD       $0x01, Z12, Z12
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       x30000000<>+0(SB), Z12, Z12
+	VMULPS       Z12, Z10, Z10
+	VCMPPS       $0x1e, Z10, Z6, K2
+	KANDW        K1, K2, K1
+	VMOVUPS.Z    Z8, K1, Z6
+	VMOVUPS      1088(AX), Z8
+	VSUBPS       Z6, Z8, Z8
+	VMOVUPS      Z8, 1088(AX)
+	VMOVUPS      1152(AX), Z8
+	VSUBPS       Z6, Z8, Z6
+	VMOVUPS      Z6, 1152(AX)
+	VMOVUPS      128(R8), Z6
+	VXORPS       x80000000<>+0(SB), Z6, Z6
+	VXORPS       x80000000<>+0(SB), Z6, K1, Z6
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      (R8), Z6
+	VMOVUPS      Z7, K1, Z6
+	VMOVUPS      Z6, (R8)
+	VMOVUPS      64(R8), Z6
+	VMOVUPS      Z9, K1, Z6
+	VMOVUPS      Z6, 64(R8)
+	VMOVUPS      640(AX), Z6
+	VMOVUPS      Z11, K1, Z6
+	VMOVUPS      Z6, 640(AX)
+	MOVQ         scratch_base+88(FP), R8
+	MOVLQSX      (R9), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	MOVLQSX      4(R9), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	CMPQ         R10, R9
+	JAE          l120
+
+l119:
+	MOVLQSX (R10), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS 64(R11), Z6
+	VMOVUPS (R8), K1, Z6
+	VMOVUPS Z6, 64(R11)
+	ADDQ    $0x40, R8
+	ADDQ    $0x00000018, R10
+	CMPQ    R10, R9
+	JB      l119
+
+l120:
+	ADDQ $0x00000008, SI
+	CMPQ SI, DI
+	JB   l115
+
+l116:
+l114:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x04
+	JNE         l121
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z1
+	VMOVUPS     192(AX), Z2
+	VMOVUPS     256(AX), Z3
+	VMOVUPS     64(AX), Z4
+	VSUBPS      x3f800000<>+0(SB), Z4, Z4
+	VMOVUPS     x3f800000<>+0(SB), Z5
+	VSUBPS      128(AX), Z5, Z5
+	VMOVUPS     576(AX), Z6
+	VMULPS      64(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	VMOVUPS     576(AX), Z6
+	VMULPS      128(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	MOVQ        visits_base+112(FP), SI
+	MOVQ        visits_len+120(FP), DI
+	MOVQ        visits_base+112(FP), R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000008, DI, DI
+	ADDQ        R8, DI
+	CMPQ        SI, DI
+	JAE         l123
+
+l122:
+	MOVLQSX      (SI), R8
+	IMUL3Q       $0x00000100, R8, R8
+	ADDQ         CX, R8
+	MOVLQSX      (SI), R9
+	IMUL3Q       $0x00000034, R9, R9
+	ADDQ         DX, R9
+	VBROADCASTSS 4(SI), Z6
+	VMULPS       704(AX), Z6, Z6
+	VMOVUPS      1216(AX), Z7
+	VPMULLD      x93d765dd<>+0(SB), Z7, Z7
+	VMOVUPS      Z7, 1216(AX)
+	VPSRLD       $0x01, Z7, Z7
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       x30000000<>+0(SB), Z7, Z7
+	VMULPS       Z7, Z6, Z7
+	VMULPS       128(R8), Z7, Z7
+	VMOVUPS      (R8), Z8
+	VMULPS       832(AX), Z7, Z9
+	VADDPS       192(R8), Z9, Z9
+	VMULPS       768(AX), Z7, Z7
+	VADDPS       Z7, Z8, Z7
+	VMAXPS       Z0, Z7, Z7
+	VMOVUPS      Z0, Z10
+	VMOVUPS      x3f800000<>+0(SB), Z11
+	VMOVUPS      Z0, Z12
+	VMOVUPS      Z0, Z13
+	VMOVUPS      Z0, Z14
+	MOVQ         scratch_base+88(FP), R10
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000018, R11, R11
+	ADDQ         BX, R11
+	MOVLQSX      4(R9), R12
+	IMUL3Q       $0x00000018, R12, R12
+	ADDQ         BX, R12
+	CMPQ         R11, R12
+	JAE          l125
+
+l124:
+	MOVLQSX      (R11), R13
+	IMUL3Q       $0x00000100, R13, R13
+	ADDQ         CX, R13
+	VMOVUPS      (R13), Z15
+	VMOVUPS      64(R13), Z16
+	VSUBPS       Z15, Z8, Z17
+	VANDPS       x7fffffff<>+0(SB), Z17, Z18
+	VPMOVD2M     Z17, K1
+	VBROADCASTSS 4(R11), Z17
+	VBROADCASTSS 8(R11), Z19
+	VMOVUPS      Z19, Z19
+	VMOVUPS      Z17, K1, Z19
+	VCMPPS       $0x1e, Z3, Z18, K2
+	VCMPPS       $0x1e, Z2, Z18, K3
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      x3f800000<>+0(SB), K3, Z17
+	VMOVUPS      Z17, Z17
+	VMOVUPS      Z1, K2, Z17
+	VMULPS       Z19, Z17, Z17
+	VRNDSCALEPS  $0x08, Z17, Z17
+	VMINPS       Z15, Z8, Z19
+	VCMPPS       $0x1e, Z0, Z19, K2
+	VMOVUPS.Z    Z17, K2, Z17
+	VMOVUPS      192(R8), Z19
+	VMOVUPS      192(R13), K1, Z19
+	VCMPPS       $0x11, Z19, Z18, K2
+	VMOVUPS.Z    Z17, K2, Z17
+	VMINPS       Z19, Z18, Z18
+	VMULPS       Z1, Z18, Z19
+	VMINPS       Z2, Z18, Z20
+	VMULPS       Z4, Z20, Z20
+	VADDPS       Z20, Z19, Z19
+	VMINPS       Z3, Z18, Z18
+	VMULPS       Z5, Z18, Z18
+	VADDPS       Z18, Z19, Z18
+	VBROADCASTSS 12(R11), Z19
+	VBROADCASTSS 16(R11), Z20
+	VMOVUPS      Z20, Z20
+	VMOVUPS      Z19, K1, Z20
+	VMULPS       Z20, Z18, Z18
+	VCMPPS       $0x1e, Z15, Z8, K1
+	VSUBPS       Z17, Z16, K1, Z16
+	VSUBPS       Z15, Z7, Z17
+	VANDPS       x7fffffff<>+0(SB), Z17, Z19
+	VPMOVD2M     Z17, K1
+	VBROADCASTSS 4(R11), Z17
+	VBROADCASTSS 8(R11), Z20
+	VMOVUPS      Z20, Z20
+	VMOVUPS      Z17, K1, Z20
+	VCMPPS       $0x1e, Z3, Z19, K2
+	VCMPPS       $0x1e, Z2, Z19, K3
+	VMOVUPS      64(AX), Z17
+	VMOVUPS      x3f800000<>+0(SB), K3, Z17
+	VMOVUPS      Z17, Z17
+	VMOVUPS      Z1, K2, Z17
+	VMULPS       Z20, Z17, Z17
+	VRNDSCALEPS  $0x08, Z17, Z17
+	VMINPS       Z15, Z7, Z20
+	VCMPPS       $0x1e, Z0, Z20, K2
+	VMOVUPS.Z    Z17, K2, Z17
+	VMOVUPS      Z9, Z20
+	VMOVUPS      192(R13), K1, Z20
+	VCMPPS       $0x11, Z20, Z19, K2
+	VMOVUPS.Z    Z17, K2, Z17
+	VMINPS       Z20, Z19, Z19
+	VMULPS       Z1, Z19, Z20
+	VMINPS       Z2, Z19, Z21
+	VMULPS       Z4, Z21, Z21
+	VADDPS       Z21, Z20, Z20
+	VMINPS       Z3, Z19, Z19
+	VMULPS       Z5, Z19, Z19
+	VADDPS       Z19, Z20, Z19
+	VBROADCASTSS 12(R11), Z20
+	VBROADCASTSS 16(R11), Z21
+	VMOVUPS      Z21, Z21
+	VMOVUPS      Z20, K1, Z21
+	VMULPS       Z21, Z19, Z19
+	VSUBPS       Z18, Z19, Z18
+	VADDPS       Z18, Z12, Z12
+	VCMPPS       $0x1e, Z7, Z15, K1
+	VADDPS       Z17, Z10, K1, Z10
+	VCMPPS       $0x1e, Z15, Z7, K1
+	VADDPS       Z17, Z16, K1, Z16
+	VMOVUPS      Z16, (R10)
+	VBROADCASTSS 20(R11), Z17
+	VMOVUPS      64(R13), Z18
+	VCMPPS       $0x00, Z0, Z18, K1
+	VPADDD       xffffffff<>+0(SB), Z13, K1, Z13
+	VSUBPS       Z15, Z14, K1, Z14
+	VMOVUPS      Z18, Z18
+	VMOVUPS      Z17, K1, Z18
+	VCMPPS       $0x00, Z0, Z16, K1
+	VPSUBD       xffffffff<>+0(SB), Z13, K1, Z13
+	VADDPS       Z15, Z14, K1, Z14
+	VMOVUPS      Z16, Z15
+	VMOVUPS      Z17, K1, Z15
+	VDIVPS       Z18, Z15, Z15
+	VMULPS       Z15, Z11, Z11
+	ADDQ         $0x40, R10
+	ADDQ         $0x00000018, R11
+	CMPQ         R11, R12
+	JB           l124
+
+l125:
+	VBROADCASTSS 8(R9), Z15
+	VBROADCASTSS 28(R9), Z16
+	VMULPS       320(AX), Z16, Z16
+	VMOVUPS      x3f800000<>+0(SB), Z17
+	VSUBPS       Z16, Z17, Z16
+	VBROADCASTSS 24(R9), Z17
+	VMULPS       (AX), Z16, Z16
+	VADDPS       Z7, Z8, Z18
+	VSUBPS       Z18, Z6, Z6
+	VMULPS       Z6, Z16, Z6
+	VDIVPS       Z6, Z17, Z6
+	VBROADCASTSS 12(R9), Z16
+	VMOVUPS      x3f800000<>+0(SB), Z17
+	VSUBPS       320(AX), Z17, Z17
+	VMULPS       Z17, Z16, Z16
+	VSUBPS       Z16, Z15, Z15
+	VMINPS       Z9, Z7, Z16
+	VMULPS       Z1, Z16, Z17
+	VMINPS       Z2, Z16, Z18
+	VMULPS       Z4, Z18, Z18
+	VADDPS       Z18, Z17, Z17
+	VMINPS       Z3, Z16, Z16
+	VMULPS       Z5, Z16, Z16
+	VADDPS       Z16, Z17, Z16
+	VMINPS       192(R8), Z8, Z17
+	VMULPS       Z1, Z17, Z18
+	VMINPS       Z2, Z17, Z19
+	VMULPS       Z4, Z19, Z19
+	VADDPS       Z19, Z18, Z18
+	VMINPS       Z3, Z17, Z17
+	VMULPS       Z5, Z17, Z17
+	VADDPS       Z17, Z18, Z17
+	VSUBPS       Z17, Z16, Z16
+	VMULPS       Z16, Z15, Z15
+	VADDPS       Z15, Z12, Z12
+	VMULPS       (AX), Z12, Z12
+	VCMPPS       $0x1e, Z0, Z8, K1
+	VMOVUPS      64(R8), Z15
+	VCMPPS       $0x00, Z0, Z15, K2
+	KANDW        K1, K2, K2
+	VBROADCASTSS 20(R9), Z15
+	VPADDD       xffffffff<>+0(SB), Z13, K2, Z13
+	VSUBPS       Z8, Z14, K2, Z14
+	VMOVUPS      64(R8), Z16
+	VMOVUPS      Z15, K2, Z16
+	VMOVUPS      Z6, Z15
+	VMOVUPS      Z16, K1, Z15
+	VCMPPS       $0x1e, Z0, Z7, K1
+	VCMPPS       $0x00, Z0, Z10, K2
+	KANDW        K1, K2, K2
+	VBROADCASTSS 20(R9), Z16
+	VPSUBD       xffffffff<>+0(SB), Z13, K2, Z13
+	VADDPS       Z7, Z14, K2, Z14
+	VMOVUPS      Z10, Z17
+	VMOVUPS      Z16, K2, Z17
+	VMOVUPS      Z6, Z6
+	VMOVUPS      Z17, K1, Z6
+	VDIVPS       Z15, Z6, Z6
+	VMULPS       Z6, Z11, Z6
+	VSUBPS       Z8, Z7, Z11
+	VBROADCASTSS 36(R9), Z15
+	VMULPS       512(AX), Z15, Z15
+	VMULPS       Z11, Z15, Z15
+	VADDPS       Z15, Z12, Z12
+	VBROADCASTSS 40(R9), Z15
+	VMULPS       Z11, Z15, Z11
+	VBROADCASTSS 44(R9), Z15
+	VSUBPS       192(R8), Z9, Z16
+	VMULPS       Z16, Z15, Z15
+	VADDPS       Z15, Z11, Z11
+	VMULPS       384(AX), Z11, Z11
+	VADDPS       Z11, Z12, Z11
+	VMULPS       960(AX), Z14, Z12
+	VCVTDQ2PS    Z13, Z14
+	VMULPS       896(AX), Z14, Z14
+	VADDPS       Z14, Z12, Z12
+	VSUBPS       Z12, Z11, Z11
+	VBROADCASTSS 16(R9), Z12
+	VCMPPS       $0x1e, Z3, Z7, K1
+	VCMPPS       $0x1e, Z2, Z7, K2
+	VMOVUPS      64(AX), Z14
+	VMOVUPS      x3f800000<>+0(SB), K2, Z14
+	VMOVUPS      Z14, Z14
+	VMOVUPS      Z1, K1, Z14
+	VMULPS       Z12, Z14, Z14
+	VRNDSCALEPS  $0x08, Z14, Z14
+	VCMPPS       $0x1e, Z3, Z8, K1
+	VCMPPS       $0x1e, Z2, Z8, K2
+	VMOVUPS      64(AX), Z15
+	VMOVUPS      x3f800000<>+0(SB), K2, Z15
+	VMOVUPS      Z15, Z15
+	VMOVUPS      Z1, K1, Z15
+	VMULPS       Z12, Z15, Z12
+	VRNDSCALEPS  $0x08, Z12, Z12
+	VSUBPS       Z12, Z14, Z12
+	VADDPS       640(AX), Z12, Z12
+	VDIVPS       640(AX), Z12, Z14
+	VMULPS       Z14, Z6, Z6
+	VCMPPS       $0x1e, Z0, Z7, K1
+	VCMPPS       $0x12, 1024(AX), Z7, K2
+	VCMPPS       $0x1e, Z0, Z8, K3
+	VBROADCASTSS 24(R9), Z8
+	VCMPPS       $0x1e, Z0, Z8, K4
+	KANDW        K3, K4, K3
+	KORW         K1, K3, K1
+	VBROADCASTSS 32(R9), Z8
+	VADDPS       448(AX), Z8, Z8
+	VCMPPS       $0x1d, Z8, Z7, K3
+	KANDW        K2, K3, K2
+	VCMPPS       $0x1e, Z0, Z9, K3
+	VBROADCASTSS 48(R9), Z8
+	VCMPPS       $0x00, Z0, Z8, K4
+	VCMPPS       $0x1e, Z9, Z7, K5
+	KORW         K4, K5, K4
+	KANDW        K3, K4, K3
+	KANDW        K2, K3, K2
+	KANDW        K2, K1, K1
+	VCMPPS       $0x1e, x12800000<>+0(SB), Z6, K2
+	VCMPPS       $0x11, x6c800000<>+0(SB), Z6, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VCVTDQ2PS    Z13, Z8
+	VCMPPS       $0x1d, 1088(AX), Z8, K2
+	VCMPPS       $0x12, 1152(AX), Z8, K3
+	KANDW        K2, K3, K2
+	KANDW        K1, K2, K1
+	VMULPS       x3fb8aa3b<>+0(SB), Z11, Z11
+	VMAXPS       xc2f00000<>+0(SB), Z11, Z11
+	VMINPS       x42f00000<>+0(SB), Z11, Z11
+	VADDPS       x4b400000<>+0(SB), Z11, Z13
+	VRNDSCALEPS  $0x08, Z11, Z14
+	VSUBPS       Z14, Z11, Z11
+	VMULPS       x3f31798d<>+0(SB), Z11, Z14
+	VADDPS       x3f7ffb49<>+0(SB), Z14, Z14
+	VMULPS       x3d61fbb0<>+0(SB), Z11, Z15
+	VADDPS       x3e786f0d<>+0(SB), Z15, Z15
+	VMULPS       Z11, Z11, Z11
+	VMULPS       Z11, Z15, Z11
+	VADDPS       Z11, Z14, Z11
+	VPSLLD       $0x17, Z13, Z13
+	VPADDD       Z13, Z11, Z11
+	VMOVUPS      1280(AX), Z13
+	VPMULLD      x2c9277b5<>+0(SB), Z13, Z13
+	VMOVUPS      Z13, 1280(AX)
+	VPSRLD       $0x01, Z13, Z13
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       x30000000<>+0(SB), Z13, Z13
+	VMULPS       Z13, Z11, Z11
+	VCMPPS       $0x1e, Z11, Z6, K2
+	KANDW        K1, K2, K1
+	VMOVUPS.Z    Z8, K1, Z6
+	VMOVUPS      1088(AX), Z8
+	VSUBPS       Z6, Z8, Z8
+	VMOVUPS      Z8, 1088(AX)
+	VMOVUPS      1152(AX), Z8
+	VSUBPS       Z6, Z8, Z6
+	VMOVUPS      Z6, 1152(AX)
+	VMOVUPS      128(R8), Z6
+	VXORPS       x80000000<>+0(SB), Z6, Z6
+	VXORPS       x80000000<>+0(SB), Z6, K1, Z6
+	VMOVUPS      Z6, 128(R8)
+	VMOVUPS      (R8), Z6
+	VMOVUPS      Z7, K1, Z6
+	VMOVUPS      Z6, (R8)
+	VMOVUPS      64(R8), Z6
+	VMOVUPS      Z10, K1, Z6
+	VMOVUPS      Z6, 64(R8)
+	VMOVUPS      192(R8), Z6
+	VMOVUPS      Z9, K1, Z6
+	VMOVUPS      Z6, 192(R8)
+	VMOVUPS      640(AX), Z6
+	VMOVUPS      Z12, K1, Z6
+	VMOVUPS      Z6, 640(AX)
+	MOVQ         scratch_base+88(FP), R8
+	MOVLQSX      (R9), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	MOVLQSX      4(R9), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	CMPQ         R10, R9
+	JAE          l127
+
+l126:
+	MOVLQSX (R10), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS 64(R11), Z6
+	VMOVUPS (R8), K1, Z6
+	VMOVUPS Z6, 64(R11)
+	ADDQ    $0x40, R8
+	ADDQ    $0x00000018, R10
+	CMPQ    R10, R9
+	JB      l126
+
+l127:
+	ADDQ $0x00000008, SI
+	CMPQ SI, DI
+	JB   l122
+
+l123:
+l121:
+	VZEROUPPER
+	RET
+
+DATA xffffffff<>+0(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+8(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+16(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+24(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+32(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+40(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+48(SB)/8, $0xffffffffffffffff
+DATA xffffffff<>+56(SB)/8, $0xffffffffffffffff
+GLOBL xffffffff<>(SB), RODATA|NOPTR, $64
+
+// func measureAVX512(variant int, p *byte, nodes []byte, sites []byte, arcs []byte, first int, t *byte)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·measureAVX512(SB), $0-104
+	MOVQ    variant+0(FP), AX
+	CMPQ    AX, $0x00
+	JNE     l128
+	MOVQ    p+8(FP), AX
+	MOVQ    nodes_base+16(FP), CX
+	MOVQ    sites_base+40(FP), DX
+	MOVQ    arcs_base+64(FP), BX
+	VMOVUPS x00000000<>+0(SB), Z0
+	VMOVUPS 576(AX), Z1
+	MOVQ    t+96(FP), SI
+	MOVQ    first+88(FP), DI
+	MOVLQSX DI, R8
+	IMUL3Q  $0x00000100, R8, R8
+	ADDQ    CX, R8
+	MOVLQSX DI, DI
+	IMUL3Q  $0x00000034, DI, DI
+	ADDQ    DX, DI
+	MOVQ    sites_len+48(FP), DX
+	MOVQ    sites_base+40(FP), R9
+	MOVLQSX DX, DX
+	IMUL3Q  $0x00000034, DX, DX
+	ADDQ    R9, DX
+	CMPQ    DI, DX
+	JAE     l130
+
+l129:
+	VMOVUPS      (R8), Z2
+	VBROADCASTSS 8(DI), Z3
+	VADDPS       Z2, Z2, Z4
+	VMULPS       Z4, Z3, Z3
+	VMOVUPS      Z0, Z4
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l132
+
+l131:
+	MOVLQSX (R9), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS (R11), Z5
+	VSUBPS  Z5, Z2, Z6
+	VANDPS  x7fffffff<>+0(SB), Z6, Z6
+	VADDPS  Z6, Z3, Z3
+	VCMPPS  $0x1e, Z2, Z5, K1
+	VADDPS  Z1, Z4, K1, Z4
+	ADDQ    $0x00000018, R9
+	CMPQ    R9, R10
+	JB      l131
+
+l132:
+	VMOVUPS      Z4, 64(R8)
+	VADDPS       (SI), Z3, Z3
+	VMOVUPS      Z3, (SI)
+	VBROADCASTSS 12(DI), Z3
+	VMULPS       Z2, Z3, Z3
+	VADDPS       64(SI), Z3, Z3
+	VMOVUPS      Z3, 64(SI)
+	VBROADCASTSS 16(DI), Z3
+	VCMPPS       $0x1e, 256(AX), Z2, K1
+	VCMPPS       $0x1e, 192(AX), Z2, K2
+	VMOVUPS      64(AX), Z5
+	VMOVUPS      x3f800000<>+0(SB), K2, Z5
+	VMOVUPS      Z5, Z5
+	VMOVUPS      128(AX), K1, Z5
+	VMULPS       Z3, Z5, Z3
+	VRNDSCALEPS  $0x08, Z3, Z3
+	VADDPS       256(SI), Z3, Z3
+	VMOVUPS      Z3, 256(SI)
+	VCMPPS       $0x1e, Z0, Z2, K1
+	VCMPPS       $0x00, Z0, Z4, K2
+	KANDW        K1, K2, K2
+	VMOVUPS.Z    x3f800000<>+0(SB), K2, Z2
+	VADDPS       192(SI), Z2, Z2
+	VMOVUPS      Z2, 192(SI)
+	VCMPPS       $0x04, Z0, Z4, K2
+	VPSUBD       x3f3504f3<>+0(SB), Z4, Z2
+	VPSRAD       $0x17, Z2, Z2
+	VPSLLD       $0x17, Z2, Z3
+	VPSUBD       Z3, Z4, Z3
+	VSUBPS       x3f800000<>+0(SB), Z3, Z4
+	VADDPS       x3f800000<>+0(SB), Z3, Z3
+	VDIVPS       Z3, Z4, Z3
+	VMULPS       Z3, Z3, Z4
+	VMULPS       x3ecccccd<>+0(SB), Z4, Z5
+	VADDPS       x3f2aaaab<>+0(SB), Z5, Z5
+	VMULPS       Z4, Z5, Z4
+	VADDPS       x40000000<>+0(SB), Z4, Z4
+	VMULPS       Z3, Z4, Z3
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       x3f317218<>+0(SB), Z2, Z2
+	VADDPS       Z2, Z3, Z2
+	VMOVUPS.Z    Z2, K2, Z2
+	VADDPS       128(SI), Z2, Z2
+	VMOVUPS      Z2, 128(SI)
+	VMOVUPS.Z    x3f800000<>+0(SB), K1, Z2
+	VADDPS       320(SI), Z2, Z2
+	VMOVUPS      Z2, 320(SI)
+	VBROADCASTSS 28(DI), Z2
+	VMOVUPS.Z    Z2, K1, Z2
+	VADDPS       384(SI), Z2, Z2
+	VMOVUPS      Z2, 384(SI)
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000034, DI
+	CMPQ         DI, DX
+	JB           l129
+
+l130:
+l128:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x01
+	JNE         l133
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z2
+	VMOVUPS     192(AX), Z3
+	VMOVUPS     256(AX), Z4
+	VMOVUPS     64(AX), Z5
+	VSUBPS      x3f800000<>+0(SB), Z5, Z5
+	VMOVUPS     x3f800000<>+0(SB), Z6
+	VSUBPS      128(AX), Z6, Z6
+	VMOVUPS     576(AX), Z7
+	VMULPS      64(AX), Z7, Z7
+	VRNDSCALEPS $0x08, Z7, Z7
+	VMOVUPS     576(AX), Z8
+	VMULPS      128(AX), Z8, Z8
+	VRNDSCALEPS $0x08, Z8, Z8
+	MOVQ        t+96(FP), SI
+	MOVQ        first+88(FP), DI
+	MOVLQSX     DI, R8
+	IMUL3Q      $0x00000100, R8, R8
+	ADDQ        CX, R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000034, DI, DI
+	ADDQ        DX, DI
+	MOVQ        sites_len+48(FP), DX
+	MOVQ        sites_base+40(FP), R9
+	MOVLQSX     DX, DX
+	IMUL3Q      $0x00000034, DX, DX
+	ADDQ        R9, DX
+	CMPQ        DI, DX
+	JAE         l135
+
+l134:
+	VMOVUPS      (R8), Z9
+	VMULPS       Z2, Z9, Z10
+	VMINPS       Z3, Z9, Z11
+	VMULPS       Z5, Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VMINPS       Z4, Z9, Z11
+	VMULPS       Z6, Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VBROADCASTSS 8(DI), Z11
+	VADDPS       Z10, Z10, Z12
+	VMULPS       Z12, Z11, Z11
+	VMOVUPS      Z0, Z12
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l137
+
+l136:
+	MOVLQSX (R9), R11
+	IMUL3Q  $0x00000100, R11, R11
+	ADDQ    CX, R11
+	VMOVUPS (R11), Z13
+	VSUBPS  Z13, Z9, Z14
+	VANDPS  x7fffffff<>+0(SB), Z14, Z14
+	VCMPPS  $0x1e, Z4, Z14, K1
+	VCMPPS  $0x1e, Z3, Z14, K2
+	VMOVUPS Z7, Z15
+	VMOVUPS Z1, K2, Z15
+	VMOVUPS Z15, Z15
+	VMOVUPS Z8, K1, Z15
+	VMULPS  Z2, Z14, Z16
+	VMINPS  Z3, Z14, Z17
+	VMULPS  Z5, Z17, Z17
+	VADDPS  Z17, Z16, Z16
+	VMINPS  Z4, Z14, Z14
+	VMULPS  Z6, Z14, Z14
+	VADDPS  Z14, Z16, Z14
+	VADDPS  Z14, Z11, Z11
+	VCMPPS  $0x1e, Z9, Z13, K1
+	VADDPS  Z15, Z12, K1, Z12
+	ADDQ    $0x00000018, R9
+	CMPQ    R9, R10
+	JB      l136
+
+l137:
+	VMOVUPS      Z12, 64(R8)
+	VADDPS       (SI), Z11, Z11
+	VMOVUPS      Z11, (SI)
+	VBROADCASTSS 12(DI), Z11
+	VMULPS       Z10, Z11, Z10
+	VADDPS       64(SI), Z10, Z10
+	VMOVUPS      Z10, 64(SI)
+	VBROADCASTSS 16(DI), Z10
+	VCMPPS       $0x1e, Z4, Z9, K1
+	VCMPPS       $0x1e, Z3, Z9, K2
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      x3f800000<>+0(SB), K2, Z11
+	VMOVUPS      Z11, Z11
+	VMOVUPS      Z2, K1, Z11
+	VMULPS       Z10, Z11, Z10
+	VRNDSCALEPS  $0x08, Z10, Z10
+	VADDPS       256(SI), Z10, Z10
+	VMOVUPS      Z10, 256(SI)
+	VCMPPS       $0x1e, Z0, Z9, K1
+	VCMPPS       $0x00, Z0, Z12, K2
+	KANDW        K1, K2, K2
+	VMOVUPS.Z    x3f800000<>+0(SB), K2, Z9
+	VADDPS       192(SI), Z9, Z9
+	VMOVUPS      Z9, 192(SI)
+	VCMPPS       $0x04, Z0, Z12, K2
+	VPSUBD       x3f3504f3<>+0(SB), Z12, Z9
+	VPSRAD       $0x17, Z9, Z9
+	VPSLLD       $0x17, Z9, Z10
+	VPSUBD       Z10, Z12, Z10
+	VSUBPS       x3f800000<>+0(SB), Z10, Z11
+	VADDPS       x3f800000<>+0(SB), Z10, Z10
+	VDIVPS       Z10, Z11, Z10
+	VMULPS       Z10, Z10, Z11
+	VMULPS       x3ecccccd<>+0(SB), Z11, Z12
+	VADDPS       x3f2aaaab<>+0(SB), Z12, Z12
+	VMULPS       Z11, Z12, Z11
+	VADDPS       x40000000<>+0(SB), Z11, Z11
+	VMULPS       Z10, Z11, Z10
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       x3f317218<>+0(SB), Z9, Z9
+	VADDPS       Z9, Z10, Z9
+	VMOVUPS.Z    Z9, K2, Z9
+	VADDPS       128(SI), Z9, Z9
+	VMOVUPS      Z9, 128(SI)
+	VMOVUPS.Z    x3f800000<>+0(SB), K1, Z9
+	VADDPS       320(SI), Z9, Z9
+	VMOVUPS      Z9, 320(SI)
+	VBROADCASTSS 28(DI), Z9
+	VMOVUPS.Z    Z9, K1, Z9
+	VADDPS       384(SI), Z9, Z9
+	VMOVUPS      Z9, 384(SI)
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000034, DI
+	CMPQ         DI, DX
+	JB           l134
+
+l135:
+l133:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x02
+	JNE         l138
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z2
+	VMOVUPS     192(AX), Z3
+	VMOVUPS     256(AX), Z4
+	VMOVUPS     64(AX), Z5
+	VSUBPS      x3f800000<>+0(SB), Z5, Z5
+	VMOVUPS     x3f800000<>+0(SB), Z6
+	VSUBPS      128(AX), Z6, Z6
+	VMOVUPS     576(AX), Z7
+	VMULPS      64(AX), Z7, Z7
+	VRNDSCALEPS $0x08, Z7, Z7
+	VMOVUPS     576(AX), Z8
+	VMULPS      128(AX), Z8, Z8
+	VRNDSCALEPS $0x08, Z8, Z8
+	MOVQ        t+96(FP), SI
+	MOVQ        first+88(FP), DI
+	MOVLQSX     DI, R8
+	IMUL3Q      $0x00000100, R8, R8
+	ADDQ        CX, R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000034, DI, DI
+	ADDQ        DX, DI
+	MOVQ        sites_len+48(FP), DX
+	MOVQ        sites_base+40(FP), R9
+	MOVLQSX     DX, DX
+	IMUL3Q      $0x00000034, DX, DX
+	ADDQ        R9, DX
+	CMPQ        DI, DX
+	JAE         l140
+
+l139:
+	VMOVUPS      (R8), Z9
+	VMULPS       Z2, Z9, Z10
+	VMINPS       Z3, Z9, Z11
+	VMULPS       Z5, Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VMINPS       Z4, Z9, Z11
+	VMULPS       Z6, Z11, Z11
+	VADDPS       Z11, Z10, Z10
+	VBROADCASTSS 8(DI), Z11
+	VADDPS       Z10, Z10, Z12
+	VMULPS       Z12, Z11, Z11
+	VMOVUPS      Z0, Z12
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l142
+
+l141:
+	MOVLQSX   (R9), R11
+	IMUL3Q    $0x00000100, R11, R11
+	ADDQ      CX, R11
+	VMOVUPS   (R11), Z13
+	VSUBPS    Z13, Z9, Z14
+	VANDPS    x7fffffff<>+0(SB), Z14, Z14
+	VCMPPS    $0x1e, Z4, Z14, K1
+	VCMPPS    $0x1e, Z3, Z14, K2
+	VMOVUPS   Z7, Z15
+	VMOVUPS   Z1, K2, Z15
+	VMOVUPS   Z15, Z15
+	VMOVUPS   Z8, K1, Z15
+	VMINPS    Z13, Z9, Z16
+	VCMPPS    $0x1e, Z0, Z16, K1
+	VMOVUPS.Z Z15, K1, Z15
+	VMULPS    Z2, Z14, Z16
+	VMINPS    Z3, Z14, Z17
+	VMULPS    Z5, Z17, Z17
+	VADDPS    Z17, Z16, Z16
+	VMINPS    Z4, Z14, Z14
+	VMULPS    Z6, Z14, Z14
+	VADDPS    Z14, Z16, Z14
+	VADDPS    Z14, Z11, Z11
+	VCMPPS    $0x1e, Z9, Z13, K1
+	VADDPS    Z15, Z12, K1, Z12
+	ADDQ      $0x00000018, R9
+	CMPQ      R9, R10
+	JB        l141
+
+l142:
+	VMOVUPS      Z12, 64(R8)
+	VADDPS       (SI), Z11, Z11
+	VMOVUPS      Z11, (SI)
+	VBROADCASTSS 12(DI), Z11
+	VMULPS       Z10, Z11, Z10
+	VADDPS       64(SI), Z10, Z10
+	VMOVUPS      Z10, 64(SI)
+	VBROADCASTSS 16(DI), Z10
+	VCMPPS       $0x1e, Z4, Z9, K1
+	VCMPPS       $0x1e, Z3, Z9, K2
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      x3f800000<>+0(SB), K2, Z11
+	VMOVUPS      Z11, Z11
+	VMOVUPS      Z2, K1, Z11
+	VMULPS       Z10, Z11, Z10
+	VRNDSCALEPS  $0x08, Z10, Z10
+	VADDPS       256(SI), Z10, Z10
+	VMOVUPS      Z10, 256(SI)
+	VCMPPS       $0x1e, Z0, Z9, K1
+	VCMPPS       $0x00, Z0, Z12, K2
+	KANDW        K1, K2, K2
+	VMOVUPS.Z    x3f800000<>+0(SB), K2, Z9
+	VADDPS       192(SI), Z9, Z9
+	VMOVUPS      Z9, 192(SI)
+	VCMPPS       $0x04, Z0, Z12, K2
+	VPSUBD       x3f3504f3<>+0(SB), Z12, Z9
+	VPSRAD       $0x17, Z9, Z9
+	VPSLLD       $0x17, Z9, Z10
+	VPSUBD       Z10, Z12, Z10
+	VSUBPS       x3f800000<>+0(SB), Z10, Z11
+	VADDPS       x3f800000<>+0(SB), Z10, Z10
+	VDIVPS       Z10, Z11, Z10
+	VMULPS       Z10, Z10, Z11
+	VMULPS       x3ecccccd<>+0(SB), Z11, Z12
+	VADDPS       x3f2aaaab<>+0(SB), Z12, Z12
+	VMULPS       Z11, Z12, Z11
+	VADDPS       x40000000<>+0(SB), Z11, Z11
+	VMULPS       Z10, Z11, Z10
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       x3f317218<>+0(SB), Z9, Z9
+	VADDPS       Z9, Z10, Z9
+	VMOVUPS.Z    Z9, K2, Z9
+	VADDPS       128(SI), Z9, Z9
+	VMOVUPS      Z9, 128(SI)
+	VMOVUPS.Z    x3f800000<>+0(SB), K1, Z9
+	VADDPS       320(SI), Z9, Z9
+	VMOVUPS      Z9, 320(SI)
+	VBROADCASTSS 28(DI), Z9
+	VMOVUPS.Z    Z9, K1, Z9
+	VADDPS       384(SI), Z9, Z9
+	VMOVUPS      Z9, 384(SI)
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000034, DI
+	CMPQ         DI, DX
+	JB           l139
+
+l140:
+l138:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x03
+	JNE         l143
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z1
+	VMOVUPS     192(AX), Z2
+	VMOVUPS     256(AX), Z3
+	VMOVUPS     64(AX), Z4
+	VSUBPS      x3f800000<>+0(SB), Z4, Z4
+	VMOVUPS     x3f800000<>+0(SB), Z5
+	VSUBPS      128(AX), Z5, Z5
+	VMOVUPS     576(AX), Z6
+	VMULPS      64(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	VMOVUPS     576(AX), Z6
+	VMULPS      128(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	MOVQ        t+96(FP), SI
+	MOVQ        first+88(FP), DI
+	MOVLQSX     DI, R8
+	IMUL3Q      $0x00000100, R8, R8
+	ADDQ        CX, R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000034, DI, DI
+	ADDQ        DX, DI
+	MOVQ        sites_len+48(FP), DX
+	MOVQ        sites_base+40(FP), R9
+	MOVLQSX     DX, DX
+	IMUL3Q      $0x00000034, DX, DX
+	ADDQ        R9, DX
+	CMPQ        DI, DX
+	JAE         l145
+
+l144:
+	VMOVUPS      (R8), Z6
+	VMULPS       Z1, Z6, Z7
+	VMINPS       Z2, Z6, Z8
+	VMULPS       Z4, Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	VMINPS       Z3, Z6, Z8
+	VMULPS       Z5, Z8, Z8
+	VADDPS       Z8, Z7, Z7
+	VBROADCASTSS 8(DI), Z8
+	VADDPS       Z7, Z7, Z9
+	VMULPS       Z9, Z8, Z8
+	VMOVUPS      Z0, Z9
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l147
+
+l146:
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z10
+	VSUBPS       Z10, Z6, Z11
+	VANDPS       x7fffffff<>+0(SB), Z11, Z12
+	VPMOVD2M     Z11, K1
+	VBROADCASTSS 4(R9), Z11
+	VBROADCASTSS 8(R9), Z13
+	VMOVUPS      Z13, Z13
+	VMOVUPS      Z11, K1, Z13
+	VCMPPS       $0x1e, Z3, Z12, K2
+	VCMPPS       $0x1e, Z2, Z12, K3
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      x3f800000<>+0(SB), K3, Z11
+	VMOVUPS      Z11, Z11
+	VMOVUPS      Z1, K2, Z11
+	VMULPS       Z13, Z11, Z11
+	VRNDSCALEPS  $0x08, Z11, Z11
+	VMINPS       Z10, Z6, Z13
+	VCMPPS       $0x1e, Z0, Z13, K2
+	VMOVUPS.Z    Z11, K2, Z11
+	VMULPS       Z1, Z12, Z13
+	VMINPS       Z2, Z12, Z14
+	VMULPS       Z4, Z14, Z14
+	VADDPS       Z14, Z13, Z13
+	VMINPS       Z3, Z12, Z12
+	VMULPS       Z5, Z12, Z12
+	VADDPS       Z12, Z13, Z12
+	VBROADCASTSS 12(R9), Z13
+	VBROADCASTSS 16(R9), Z14
+	VMOVUPS      Z14, Z14
+	VMOVUPS      Z13, K1, Z14
+	VMULPS       Z14, Z12, Z12
+	VADDPS       Z12, Z8, Z8
+	VCMPPS       $0x1e, Z6, Z10, K1
+	VADDPS       Z11, Z9, K1, Z9
+	ADDQ         $0x00000018, R9
+	CMPQ         R9, R10
+	JB           l146
+
+l147:
+	VMOVUPS      Z9, 64(R8)
+	VADDPS       (SI), Z8, Z8
+	VMOVUPS      Z8, (SI)
+	VBROADCASTSS 12(DI), Z8
+	VMULPS       Z7, Z8, Z7
+	VADDPS       64(SI), Z7, Z7
+	VMOVUPS      Z7, 64(SI)
+	VBROADCASTSS 16(DI), Z7
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VCMPPS       $0x1e, Z2, Z6, K2
+	VMOVUPS      64(AX), Z8
+	VMOVUPS      x3f800000<>+0(SB), K2, Z8
+	VMOVUPS      Z8, Z8
+	VMOVUPS      Z1, K1, Z8
+	VMULPS       Z7, Z8, Z7
+	VRNDSCALEPS  $0x08, Z7, Z7
+	VADDPS       256(SI), Z7, Z7
+	VMOVUPS      Z7, 256(SI)
+	VCMPPS       $0x1e, Z0, Z6, K1
+	VCMPPS       $0x00, Z0, Z9, K2
+	KANDW        K1, K2, K2
+	VMOVUPS.Z    x3f800000<>+0(SB), K2, Z6
+	VADDPS       192(SI), Z6, Z6
+	VMOVUPS      Z6, 192(SI)
+	VCMPPS       $0x04, Z0, Z9, K2
+	VPSUBD       x3f3504f3<>+0(SB), Z9, Z6
+	VPSRAD       $0x17, Z6, Z6
+	VPSLLD       $0x17, Z6, Z7
+	VPSUBD       Z7, Z9, Z7
+	VSUBPS       x3f800000<>+0(SB), Z7, Z8
+	VADDPS       x3f800000<>+0(SB), Z7, Z7
+	VDIVPS       Z7, Z8, Z7
+	VMULPS       Z7, Z7, Z8
+	VMULPS       x3ecccccd<>+0(SB), Z8, Z9
+	VADDPS       x3f2aaaab<>+0(SB), Z9, Z9
+	VMULPS       Z8, Z9, Z8
+	VADDPS       x40000000<>+0(SB), Z8, Z8
+	VMULPS       Z7, Z8, Z7
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       x3f317218<>+0(SB), Z6, Z6
+	VADDPS       Z6, Z7, Z6
+	VMOVUPS.Z    Z6, K2, Z6
+	VADDPS       128(SI), Z6, Z6
+	VMOVUPS      Z6, 128(SI)
+	VMOVUPS.Z    x3f800000<>+0(SB), K1, Z6
+	VADDPS       320(SI), Z6, Z6
+	VMOVUPS      Z6, 320(SI)
+	VBROADCASTSS 28(DI), Z6
+	VMOVUPS.Z    Z6, K1, Z6
+	VADDPS       384(SI), Z6, Z6
+	VMOVUPS      Z6, 384(SI)
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000034, DI
+	CMPQ         DI, DX
+	JB           l144
+
+l145:
+l143:
+	MOVQ        variant+0(FP), AX
+	CMPQ        AX, $0x04
+	JNE         l148
+	MOVQ        p+8(FP), AX
+	MOVQ        nodes_base+16(FP), CX
+	MOVQ        sites_base+40(FP), DX
+	MOVQ        arcs_base+64(FP), BX
+	VMOVUPS     x00000000<>+0(SB), Z0
+	VMOVUPS     576(AX), Z1
+	VMOVUPS     128(AX), Z1
+	VMOVUPS     192(AX), Z2
+	VMOVUPS     256(AX), Z3
+	VMOVUPS     64(AX), Z4
+	VSUBPS      x3f800000<>+0(SB), Z4, Z4
+	VMOVUPS     x3f800000<>+0(SB), Z5
+	VSUBPS      128(AX), Z5, Z5
+	VMOVUPS     576(AX), Z6
+	VMULPS      64(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	VMOVUPS     576(AX), Z6
+	VMULPS      128(AX), Z6, Z6
+	VRNDSCALEPS $0x08, Z6, Z6
+	MOVQ        t+96(FP), SI
+	MOVQ        first+88(FP), DI
+	MOVLQSX     DI, R8
+	IMUL3Q      $0x00000100, R8, R8
+	ADDQ        CX, R8
+	MOVLQSX     DI, DI
+	IMUL3Q      $0x00000034, DI, DI
+	ADDQ        DX, DI
+	MOVQ        sites_len+48(FP), DX
+	MOVQ        sites_base+40(FP), R9
+	MOVLQSX     DX, DX
+	IMUL3Q      $0x00000034, DX, DX
+	ADDQ        R9, DX
+	CMPQ        DI, DX
+	JAE         l150
+
+l149:
+	VMOVUPS      (R8), Z6
+	VMINPS       192(R8), Z6, Z7
+	VMULPS       Z1, Z7, Z8
+	VMINPS       Z2, Z7, Z9
+	VMULPS       Z4, Z9, Z9
+	VADDPS       Z9, Z8, Z8
+	VMINPS       Z3, Z7, Z7
+	VMULPS       Z5, Z7, Z7
+	VADDPS       Z7, Z8, Z7
+	VBROADCASTSS 8(DI), Z8
+	VADDPS       Z7, Z7, Z9
+	VMULPS       Z9, Z8, Z8
+	VMOVUPS      Z0, Z9
+	MOVLQSX      (DI), R9
+	IMUL3Q       $0x00000018, R9, R9
+	ADDQ         BX, R9
+	MOVLQSX      4(DI), R10
+	IMUL3Q       $0x00000018, R10, R10
+	ADDQ         BX, R10
+	CMPQ         R9, R10
+	JAE          l152
+
+l151:
+	MOVLQSX      (R9), R11
+	IMUL3Q       $0x00000100, R11, R11
+	ADDQ         CX, R11
+	VMOVUPS      (R11), Z10
+	VSUBPS       Z10, Z6, Z11
+	VANDPS       x7fffffff<>+0(SB), Z11, Z12
+	VPMOVD2M     Z11, K1
+	VBROADCASTSS 4(R9), Z11
+	VBROADCASTSS 8(R9), Z13
+	VMOVUPS      Z13, Z13
+	VMOVUPS      Z11, K1, Z13
+	VCMPPS       $0x1e, Z3, Z12, K2
+	VCMPPS       $0x1e, Z2, Z12, K3
+	VMOVUPS      64(AX), Z11
+	VMOVUPS      x3f800000<>+0(SB), K3, Z11
+	VMOVUPS      Z11, Z11
+	VMOVUPS      Z1, K2, Z11
+	VMULPS       Z13, Z11, Z11
+	VRNDSCALEPS  $0x08, Z11, Z11
+	VMINPS       Z10, Z6, Z13
+	VCMPPS       $0x1e, Z0, Z13, K2
+	VMOVUPS.Z    Z11, K2, Z11
+	VMOVUPS      192(R8), Z13
+	VMOVUPS      192(R11), K1, Z13
+	VCMPPS       $0x11, Z13, Z12, K2
+	VMOVUPS.Z    Z11, K2, Z11
+	VMINPS       Z13, Z12, Z12
+	VMULPS       Z1, Z12, Z13
+	VMINPS       Z2, Z12, Z14
+	VMULPS       Z4, Z14, Z14
+	VADDPS       Z14, Z13, Z13
+	VMINPS       Z3, Z12, Z12
+	VMULPS       Z5, Z12, Z12
+	VADDPS       Z12, Z13, Z12
+	VBROADCASTSS 12(R9), Z13
+	VBROADCASTSS 16(R9), Z14
+	VMOVUPS      Z14, Z14
+	VMOVUPS      Z13, K1, Z14
+	VMULPS       Z14, Z12, Z12
+	VADDPS       Z12, Z8, Z8
+	VCMPPS       $0x1e, Z6, Z10, K1
+	VADDPS       Z11, Z9, K1, Z9
+	ADDQ         $0x00000018, R9
+	CMPQ         R9, R10
+	JB           l151
+
+l152:
+	VMOVUPS      Z9, 64(R8)
+	VADDPS       (SI), Z8, Z8
+	VMOVUPS      Z8, (SI)
+	VBROADCASTSS 12(DI), Z8
+	VMULPS       Z7, Z8, Z7
+	VADDPS       64(SI), Z7, Z7
+	VMOVUPS      Z7, 64(SI)
+	VBROADCASTSS 16(DI), Z7
+	VCMPPS       $0x1e, Z3, Z6, K1
+	VCMPPS       $0x1e, Z2, Z6, K2
+	VMOVUPS      64(AX), Z8
+	VMOVUPS      x3f800000<>+0(SB), K2, Z8
+	VMOVUPS      Z8, Z8
+	VMOVUPS      Z1, K1, Z8
+	VMULPS       Z7, Z8, Z7
+	VRNDSCALEPS  $0x08, Z7, Z7
+	VADDPS       256(SI), Z7, Z7
+	VMOVUPS      Z7, 256(SI)
+	VCMPPS       $0x1e, Z0, Z6, K1
+	VCMPPS       $0x00, Z0, Z9, K2
+	KANDW        K1, K2, K2
+	VMOVUPS.Z    x3f800000<>+0(SB), K2, Z7
+	VADDPS       192(SI), Z7, Z7
+	VMOVUPS      Z7, 192(SI)
+	VCMPPS       $0x04, Z0, Z9, K2
+	VPSUBD       x3f3504f3<>+0(SB), Z9, Z7
+	VPSRAD       $0x17, Z7, Z7
+	VPSLLD       $0x17, Z7, Z8
+	VPSUBD       Z8, Z9, Z8
+	VSUBPS       x3f800000<>+0(SB), Z8, Z9
+	VADDPS       x3f800000<>+0(SB), Z8, Z8
+	VDIVPS       Z8, Z9, Z8
+	VMULPS       Z8, Z8, Z9
+	VMULPS       x3ecccccd<>+0(SB), Z9, Z10
+	VADDPS       x3f2aaaab<>+0(SB), Z10, Z10
+	VMULPS       Z9, Z10, Z9
+	VADDPS       x40000000<>+0(SB), Z9, Z9
+	VMULPS       Z8, Z9, Z8
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       x3f317218<>+0(SB), Z7, Z7
+	VADDPS       Z7, Z8, Z7
+	VMOVUPS.Z    Z7, K2, Z7
+	VADDPS       128(SI), Z7, Z7
+	VMOVUPS      Z7, 128(SI)
+	VMOVUPS.Z    x3f800000<>+0(SB), K1, Z7
+	VADDPS       320(SI), Z7, Z7
+	VMOVUPS      Z7, 320(SI)
+	VBROADCASTSS 28(DI), Z7
+	VMOVUPS.Z    Z7, K1, Z7
+	VADDPS       384(SI), Z7, Z7
+	VMOVUPS      Z7, 384(SI)
+	VBROADCASTSS 44(DI), Z7
+	VMOVUPS.Z    Z7, K1, Z7
+	VADDPS       448(SI), Z7, Z7
+	VMOVUPS      Z7, 448(SI)
+	VBROADCASTSS 40(DI), Z7
+	VMULPS       Z6, Z7, Z6
+	VBROADCASTSS 44(DI), Z7
+	VMULPS       192(R8), Z7, Z7
+	VADDPS       Z7, Z6, Z6
+	VMOVUPS.Z    Z6, K1, Z6
+	VADDPS       512(SI), Z6, Z6
+	VMOVUPS      Z6, 512(SI)
+	ADDQ         $0x00000100, R8
+	ADDQ         $0x00000034, DI
+	CMPQ         DI, DX
+	JB           l149
+
+l150:
+l148:
+	VZEROUPPER
+	RET
+
+// func markAVX512(nodes []byte, marks []byte)
+// Requires: AVX, AVX512F
+TEXT ·markAVX512(SB), NOSPLIT, $0-48
+	MOVQ    nodes_base+0(FP), AX
+	MOVQ    marks_base+24(FP), CX
+	VMOVUPS x00000000<>+0(SB), Z0
+	MOVQ    nodes_len+8(FP), DX
+	MOVQ    nodes_base+0(FP), BX
+	MOVLQSX DX, DX
+	IMUL3Q  $0x00000100, DX, DX
+	ADDQ    BX, DX
+	CMPQ    AX, DX
+	JAE     l154
+
+l153:
+	VCMPPS $0x11, (AX), Z0, K1
+	VCMPPS $0x00, 64(AX), Z0, K2
+	KANDW  K1, K2, K1
+	KMOVW  K1, (CX)
+	ADDQ   $0x02, CX
+	ADDQ   $0x00000100, AX
+	CMPQ   AX, DX
+	JB     l153
+
+l154:
 	VZEROUPPER
 	RET

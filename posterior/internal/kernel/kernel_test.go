@@ -3,6 +3,8 @@ package kernel
 import (
 	"math"
 	"math/rand/v2"
+	"os"
+	"regexp"
 	"slices"
 	"testing"
 )
@@ -91,33 +93,50 @@ func (f *Field) shuffle(visits []Visit, features Features) {
 }
 
 func TestAssemblyGivesTheSameBits(t *testing.T) {
-	if !haveVector {
-		t.Skip("this processor has no vector kernel")
+	for _, vector := range vectorForms() {
+		t.Run(vector.name, func(t *testing.T) {
+			for _, features := range Variants {
+				for seed := range uint64(10) {
+					compareWithPortable(t, &vector, features, seed)
+				}
+			}
+		})
 	}
-	for _, features := range Variants {
-		for seed := range uint64(10) {
-			fast, visits := randomField(seed, features, 40, 2+int(seed))
-			slow, _ := randomField(seed, features, 40, 2+int(seed))
-			slow.vector = false
-			before := slices.Clone(fast.Nodes)
-			fast.shuffle(visits, features)
-			slow.shuffle(visits, features)
-			if slices.Equal(before, fast.Nodes) {
-				t.Fatalf("features %04b, seed %d: nothing moved", features, seed)
-			}
-			if !slices.Equal(fast.Nodes, slow.Nodes) || fast.Params != slow.Params {
-				t.Fatalf("features %04b, seed %d: the sweeps differ", features, seed)
-			}
-			if got, want := fast.Measure(3, 40), slow.Measure(3, 40); got != want {
-				t.Fatalf("features %04b, seed %d: totals are\n%v, want\n%v", features, seed, got, want)
-			}
-			got, want := make([]byte, 40), make([]byte, 40)
-			fast.Mark(got)
-			slow.Mark(want)
-			if !slices.Equal(got, want) {
-				t.Fatalf("features %04b, seed %d: the sources differ", features, seed)
-			}
-		}
+}
+
+func compareWithPortable(t *testing.T, vector *form, features Features, seed uint64) {
+	fast, visits := randomField(seed, features, 40, 2+int(seed))
+	slow, _ := randomField(seed, features, 40, 2+int(seed))
+	fast.form, slow.form = vector, &forms[len(forms)-1]
+	before := slices.Clone(fast.Nodes)
+	fast.shuffle(visits, features)
+	slow.shuffle(visits, features)
+	if slices.Equal(before, fast.Nodes) {
+		t.Fatalf("features %04b, seed %d: nothing moved", features, seed)
+	}
+	if !slices.Equal(fast.Nodes, slow.Nodes) || fast.Params != slow.Params {
+		t.Fatalf("features %04b, seed %d: the sweeps differ", features, seed)
+	}
+	if got, want := *fast.Measure(3, 40), *slow.Measure(3, 40); got != want {
+		t.Fatalf("features %04b, seed %d: totals are\n%v, want\n%v", features, seed, got, want)
+	}
+	got, want := make([]uint16, 40), make([]uint16, 40)
+	fast.Mark(got)
+	slow.Mark(want)
+	if !slices.Equal(got, want) {
+		t.Fatalf("features %04b, seed %d: the sources differ", features, seed)
+	}
+}
+
+// The generator would hand out these registers without complaint, and a
+// processor with AVX-512 would run the result.
+func TestAVX2UsesSixteenRegisters(t *testing.T) {
+	text, err := os.ReadFile("kernel_amd64.s")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if found := regexp.MustCompile(`\bY(1[6-9]|[23]\d)\b`).Find(text); found != nil {
+		t.Errorf("register %s needs AVX-512", found)
 	}
 }
 
@@ -152,10 +171,10 @@ func TestExponential(t *testing.T) {
 func BenchmarkSweep(b *testing.B) {
 	names := [len(Variants)]string{"plain", "phases", "partial", "weights", "recovery"}
 	for i, features := range Variants {
-		for _, form := range []string{"vector", "portable"} {
-			b.Run(names[i]+"/"+form, func(b *testing.B) {
+		for _, form := range forms {
+			b.Run(names[i]+"/"+form.name, func(b *testing.B) {
 				f, visits := randomField(1, features, 500, 3)
-				f.vector = f.vector && form == "vector"
+				f.form = &form
 				for b.Loop() {
 					f.Sweep(visits)
 				}

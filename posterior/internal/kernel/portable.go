@@ -81,9 +81,9 @@ func (f *Field) sweep(visits []Visit) {
 func (f *Field) update(l int, visit Visit) {
 	node := &f.Nodes[visit.Node]
 	m := move{from: stint{node.Age[l], node.Span[l]}, step: visit.Step * f.Step[l]}
-	shift := float32(m.step*uniform(&f.Seeds[0][l])) * node.Heading[l]
+	shift := float32(m.step*f.uniform(0, l)) * node.Heading[l]
 	m.to = stint{max(m.from.age+float32(shift*f.MoveAge[l]), 0), m.from.span + float32(shift*f.MoveSpan[l])}
-	luck := uniform(&f.Seeds[1][l])
+	luck := f.uniform(1, l)
 	allowed, born := f.weigh(l, visit.Node, &m), float32(m.sources)
 	if allowed && born >= f.Fewer[l] && born <= f.More[l] && m.ratio > luck*exponential(m.cost) {
 		f.commit(l, visit.Node, &m)
@@ -191,13 +191,25 @@ func (f *Field) measure(first, end int, t *Totals) {
 	}
 }
 
-// uniform returns a number from 0 to 1, and steps its xorshift generator.
-func uniform(state *uint32) float32 {
-	x := *state
-	*state ^= *state << 13
-	*state ^= *state >> 17
-	*state ^= *state << 5
-	return float32(int32(x>>1|1)) * (1.0 / (1 << 31))
+func mark(nodes []Node, marks []uint16) {
+	for v := range nodes {
+		marks[v] = 0
+		for l, age := range nodes[v].Age {
+			if age > 0 && nodes[v].Hazard[l] == 0 {
+				marks[v] |= 1 << l
+			}
+		}
+	}
+}
+
+// Multipliers step the two congruential generators of a chain, which are to be
+// seeded afresh for each sweep. Both are 5 modulo 8, for a period of 2³⁰.
+var Multipliers = [2]uint32{0x93d765dd, 0x2c9277b5}
+
+// uniform returns a number from 0 to 1.
+func (p *Params) uniform(stream, l int) float32 {
+	p.Seeds[stream][l] *= Multipliers[stream]
+	return float32(int32(p.Seeds[stream][l]>>1)) * (1.0 / (1 << 31))
 }
 
 // Whole is the number whose addition rounds away the fraction of a smaller one.

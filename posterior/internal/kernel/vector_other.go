@@ -2,8 +2,4 @@
 
 package kernel
 
-const haveVector = false
-
-func vectorSweep(*Field, []Visit)             {}
-func vectorMeasure(*Field, int, int, *Totals) {}
-func vectorMark([]Node, []byte)               {}
+func vectorForms() []form { return nil }

@@ -1,5 +1,5 @@
-// Gen writes the AVX2 form of package kernel. Each function follows the one of
-// the same name in portable.go, and rounds in the same order.
+// Gen writes the AVX2 and AVX-512 forms of package kernel. Each function follows
+// the one of the same name in portable.go, and rounds in the same order.
 package main
 
 import (
@@ -14,12 +14,14 @@ import (
 
 func main() {
 	build.ConstraintExpr("!purego")
-	build.TEXT("sweepAVX2", 0, "func(variant int, p *byte, nodes, sites, arcs, scratch, visits []byte)")
-	variants((*emitter).sweep)
-	build.TEXT("measureAVX2", 0, "func(variant int, p *byte, nodes, sites, arcs []byte, first int, t *byte)")
-	variants((*emitter).measure)
-	build.TEXT("vectorMark", build.NOSPLIT, "func(nodes, marks []byte)")
-	mark()
+	for _, target = range []*instructionSet{avx2, avx512} {
+		build.TEXT("sweep"+target.name, 0, "func(variant int, p *byte, nodes, sites, arcs, scratch, visits []byte)")
+		variants((*emitter).sweep)
+		build.TEXT("measure"+target.name, 0, "func(variant int, p *byte, nodes, sites, arcs []byte, first int, t *byte)")
+		variants((*emitter).measure)
+		build.TEXT("mark"+target.name, build.NOSPLIT, "func(nodes, marks []byte)")
+		mark()
+	}
 	build.Generate()
 }
 
@@ -27,10 +29,9 @@ func main() {
 type emitter struct {
 	phases, weights, partial, recovery bool
 
-	params              record
-	nodes, sites, arcs  reg.Register
-	held, spent         vec // Early − 1 and 1 − Late
-	earlyUnit, lateUnit vec
+	params             record
+	nodes, sites, arcs reg.Register
+	kept               []map[string]vec // for each part, the values that every arc needs
 }
 
 // variants emits the body once for each set of features, behind a jump.
@@ -45,9 +46,7 @@ func variants(body func(*emitter)) {
 			params: recordAt[kernel.Params](build.Load(build.Param("p"), build.GP64())),
 			nodes:  array("nodes"), sites: array("sites"), arcs: array("arcs"),
 		}
-		e.held, e.spent = spill(sub(e.param("Early"), number(1))), spill(sub(number(1), e.param("Late")))
-		e.lateUnit = spill(round(mul(e.param("Unit"), e.param("Late"))))
-		e.earlyUnit = spill(round(mul(e.param("Unit"), e.param("Early"))))
+		eachPart(e.keepParams)
 		body(e)
 		build.Label(next)
 	}
@@ -55,7 +54,29 @@ func variants(body func(*emitter)) {
 	build.RET()
 }
 
-func (e *emitter) param(name string) operand.Mem { return e.params.field(name) }
+func (e *emitter) keepParams() {
+	field := e.params.field
+	kept := map[string]vec{"zero": keep(number(0)), "Unit": keep(field("Unit"))}
+	if e.kept = append(e.kept, kept); !e.phases {
+		return
+	}
+	for _, name := range []string{"Late", "Wake", "Fade"} {
+		kept[name] = keep(field(name))
+	}
+	kept["held"], kept["spent"] = keep(sub(field("Early"), number(1))), keep(sub(number(1), field("Late")))
+	kept["earlyUnit"], kept["lateUnit"] = keep(round(mul(field("Unit"), field("Early")))), keep(round(mul(field("Unit"), field("Late"))))
+}
+
+// param is a field of kernel.Params, or a value that keepParams works out.
+func (e *emitter) param(name string) vec {
+	if x, kept := e.kept[part][name]; kept {
+		return x
+	}
+	return e.params.field(name)
+}
+
+func (e *emitter) positive(x vec) mask { return above(x, e.param("zero")) }
+func (e *emitter) isZero(x vec) mask   { return equal(x, e.param("zero")) }
 
 // eachArc emits a loop over a site's arcs.
 func (e *emitter) eachArc(site record, body func(arc, other record)) {
@@ -73,7 +94,7 @@ func (e *emitter) exposure(time vec) vec {
 	if !e.phases {
 		return time
 	}
-	return add(add(mul(time, e.param("Late")), mul(least(time, e.param("Wake")), e.held)), mul(least(time, e.param("Fade")), e.spent))
+	return add(add(mul(time, e.param("Late")), mul(least(time, e.param("Wake")), e.param("held"))), mul(least(time, e.param("Fade")), e.param("spent")))
 }
 
 // borderExposure is the exposure of an edge to a node that stays healthy.
@@ -95,22 +116,26 @@ func (e *emitter) strength(full, age vec) vec {
 
 // edge returns the exposure, and the hazard that the older end brings the younger.
 func (e *emitter) edge(arc record, v, u stint) (exposure, hazard vec) {
-	inward := sub(v.age, u.age) // a mask reads only the sign
-	gap := and(inward, bits(math.MaxInt32))
+	older := sub(v.age, u.age)
+	gap := and(older, bits(math.MaxInt32))
+	var inward mask
+	if e.weights {
+		inward = negative(older)
+	}
 	switch {
 	case e.weights:
 		hazard = e.strength(pick(inward, arc.each("In"), arc.each("Out")), gap)
 	case e.phases:
-		hazard = e.byPhase(gap, e.earlyUnit, e.param("Unit"), e.lateUnit)
+		hazard = e.byPhase(gap, e.param("earlyUnit"), e.param("Unit"), e.param("lateUnit"))
 	default:
 		hazard = e.param("Unit")
 	}
 	if e.partial {
-		hazard = and(above(least(v.age, u.age), number(0)), hazard)
+		hazard = only(e.positive(least(v.age, u.age)), hazard)
 	}
 	if e.recovery {
 		span := pick(inward, u.span, v.span)
-		hazard = and(below(gap, span), hazard)
+		hazard = only(below(gap, span), hazard)
 		gap = least(gap, span)
 	}
 	exposure = e.exposure(gap)
@@ -122,55 +147,55 @@ func (e *emitter) edge(arc record, v, u stint) (exposure, hazard vec) {
 
 func (e *emitter) measure() {
 	totals := recordAt[kernel.Totals](build.Load(build.Param("t"), build.GP64()))
-	total := func(name string, x vec) { store(add(x, totals.field(name)), totals.field(name)) }
 	first := build.Load(build.Param("first"), build.GP64()).(reg.GPVirtual).As32()
 	node, site := element[kernel.Node](e.nodes, first), element[kernel.Site](e.sites, first)
 	loop(site, arrayEnd[kernel.Site]("sites"), func() {
-		own := stintOf(node)
-		bordering := e.borderExposure(own)
-		exposure, hazard := mul(site.each("Border"), add(bordering, bordering)), clone(number(0))
-		e.eachArc(site, func(arc, other record) {
-			u := stintOf(other)
-			exposed, brought := e.edge(arc, own, u)
-			build.VADDPS(exposed, exposure, exposure)
-			build.VADDPS(and(above(u.age, own.age), brought), hazard, hazard)
-		})
-		store(hazard, node.field("Hazard"))
-		total("Exposure", exposure)
-		total("Quiet", mul(site.each("Quiet"), bordering))
-		total("Pace", e.strength(site.each("Pace"), own.age))
-		infected, source := above(own.age, number(0)), equal(hazard, number(0))
-		total("Sources", and(and(infected, source), number(1)))
-		total("LogHazard", unless(source, logarithm(hazard)))
-		total("Infected", and(infected, number(1)))
-		total("Missed", and(infected, site.each("Watched")))
-		if e.recovery {
-			total("Ended", and(infected, site.each("Ends")))
-			total("Illness", and(infected, add(mul(site.each("Ill"), own.age), mul(site.each("Ends"), own.span))))
-		}
+		eachPart(func() { e.measureNode(node, site, totals) })
 		build.ADDQ(operand.U32(node.layout.Size()), node.at)
 	})
+}
+
+func (e *emitter) measureNode(node, site, totals record) {
+	total := func(name string, x vec) { store(add(x, totals.field(name)), totals.field(name)) }
+	own := stintOf(node)
+	bordering := e.borderExposure(own)
+	exposure, hazard := mul(site.each("Border"), add(bordering, bordering)), clone(e.param("zero"))
+	e.eachArc(site, func(arc, other record) {
+		u := stintOf(other)
+		exposed, brought := e.edge(arc, own, u)
+		build.VADDPS(exposed, exposure, exposure)
+		where(above(u.age, own.age), build.VADDPS, brought, hazard)
+	})
+	store(hazard, node.field("Hazard"))
+	total("Exposure", exposure)
+	total("Quiet", mul(site.each("Quiet"), bordering))
+	total("Pace", e.strength(site.each("Pace"), own.age))
+	infected := e.positive(own.age)
+	total("Sources", only(both(infected, e.isZero(hazard)), number(1)))
+	total("LogHazard", only(unequal(hazard, e.param("zero")), logarithm(hazard)))
+	total("Infected", only(infected, number(1)))
+	total("Missed", only(infected, site.each("Watched")))
+	if e.recovery {
+		total("Ended", only(infected, site.each("Ends")))
+		total("Illness", only(infected, add(mul(site.each("Ill"), own.age), mul(site.each("Ends"), own.span))))
+	}
 }
 
 func mark() {
 	node, marks, zero := recordAt[kernel.Node](array("nodes")), array("marks"), clone(number(0))
 	loop(node, arrayEnd[kernel.Node]("nodes"), func() {
-		lanes := build.GP32()
-		build.VMOVMSKPS(and(below(zero, node.field("Age")), equal(zero, node.field("Hazard"))), lanes)
-		build.MOVB(lanes.As8(), operand.Mem{Base: marks})
-		build.INCQ(marks)
+		eachPart(func() { storeBits(both(below(zero, node.field("Age")), equal(zero, node.field("Hazard"))), marks) })
+		build.ADDQ(operand.U8(kernel.Lanes/8), marks)
 	})
 	build.VZEROUPPER()
 	build.RET()
 }
 
-func uniform(state operand.Mem) vec {
-	x := clone(state)
-	u := mul(toFloat(or(right(x, 1), bits(1))), number(1.0/(1<<31)))
-	x = xor(x, left(x, 13))
-	x = xor(x, right(x, 17))
-	store(xor(x, left(x, 5)), state)
-	return u
+func (e *emitter) uniform(stream int) vec {
+	state := e.params.field("Seeds").Offset(stream * vecSize)
+	x := mulInt(state, bits(kernel.Multipliers[stream]))
+	store(x, state)
+	return mul(toFloat(right(x, 1)), number(1.0/(1<<31)))
 }
 
 func exponential(x vec) vec {

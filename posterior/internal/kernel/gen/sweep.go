@@ -16,42 +16,41 @@ type move struct {
 }
 
 // factor counts the lanes of the mask as sources, with the given sign.
-func (m *move) factor(isSource, hazard, source, age vec, sign int) vec {
-	if sign > 0 { // a set mask is the integer -1
-		build.VPSUBD(isSource, m.sources, m.sources)
-		build.VADDPS(and(isSource, age), m.sourceAge, m.sourceAge)
-	} else {
-		build.VPADDD(isSource, m.sources, m.sources)
-		build.VSUBPS(and(isSource, age), m.sourceAge, m.sourceAge)
+func (m *move) factor(isSource mask, hazard, source, age vec, sign int) vec {
+	count, sum := build.VPSUBD, build.VADDPS
+	if sign < 0 {
+		count, sum = build.VPADDD, build.VSUBPS
 	}
+	minusOneWhere(isSource, count, m.sources)
+	where(isSource, sum, age, m.sourceAge)
 	return pick(isSource, source, hazard)
 }
 
 func (e *emitter) sweep() {
 	visit := recordAt[kernel.Visit](array("visits"))
-	loop(visit, arrayEnd[kernel.Visit]("visits"), func() { e.update(visit) })
+	loop(visit, arrayEnd[kernel.Visit]("visits"), func() {
+		node, site := element[kernel.Node](e.nodes, visit.field("Node")), element[kernel.Site](e.sites, visit.field("Node"))
+		eachPart(func() { e.update(visit, node, site) })
+	})
 }
 
-func (e *emitter) visited(visit record) (node, site record) {
-	return element[kernel.Node](e.nodes, visit.field("Node")), element[kernel.Site](e.sites, visit.field("Node"))
-}
-
-func (e *emitter) update(visit record) {
-	node, site := e.visited(visit)
+func (e *emitter) update(visit, node, site record) {
 	m := e.propose(visit, node)
 	accept := e.weigh(site, node, m)
-	born := toFloat(m.sources)
-	accept = and(accept, and(atLeast(born, e.param("Fewer")), atMost(born, e.param("More"))))
-	accept = and(accept, above(m.ratio, mul(exponential(m.cost), uniform(e.param("Seeds").Offset(32)))))
-	born = and(accept, born)
-	store(sub(e.param("Fewer"), born), e.param("Fewer"))
-	store(sub(e.param("More"), born), e.param("More"))
-	store(xor(unless(accept, bits(1<<31)), node.field("Heading")), node.field("Heading"))
+	born, fewer, more := toFloat(m.sources), e.params.field("Fewer"), e.params.field("More")
+	accept = both(accept, both(atLeast(born, fewer), atMost(born, more)))
+	accept = both(accept, above(m.ratio, mul(exponential(m.cost), e.uniform(1))))
+	born = only(accept, born)
+	store(sub(fewer, born), fewer)
+	store(sub(more, born), more)
+	heading := xor(node.field("Heading"), bits(1<<31))
+	where(accept, build.VXORPS, bits(1<<31), heading)
+	store(heading, node.field("Heading"))
 	e.commit(site, node, m, func(x vec, to operand.Mem) { store(pick(accept, x, to), to) })
 }
 
-func (e *emitter) weigh(site, node record, m *move) (allowed vec) {
-	zero := func() vec { return clone(number(0)) }
+func (e *emitter) weigh(site, node record, m *move) (allowed mask) {
+	zero := func() vec { return clone(e.param("zero")) }
 	m.hazard, m.ratio, m.exposure, m.sources, m.sourceAge = zero(), clone(number(1)), zero(), zero(), zero()
 	e.weighNeighbours(site, m)
 	m.cost = e.weighSelf(site, node, m)
@@ -60,7 +59,7 @@ func (e *emitter) weigh(site, node record, m *move) (allowed vec) {
 		m.pace = add(sub(e.strength(full, m.to.age), e.strength(full, m.from.age)), e.param("Pace"))
 		m.ratio = mul(m.ratio, div(m.pace, e.param("Pace")))
 	}
-	return and(e.allowed(site, m), and(above(m.ratio, number(1.0/kernel.RatioLimit)), below(m.ratio, number(kernel.RatioLimit))))
+	return both(e.allowed(site, m), both(above(m.ratio, number(1.0/kernel.RatioLimit)), below(m.ratio, number(kernel.RatioLimit))))
 }
 
 func (e *emitter) commit(site, node record, m *move, set func(x vec, to operand.Mem)) {
@@ -70,22 +69,22 @@ func (e *emitter) commit(site, node record, m *move, set func(x vec, to operand.
 		set(m.to.span, node.field("Span"))
 	}
 	if e.phases {
-		set(m.pace, e.param("Pace"))
+		set(m.pace, e.params.field("Pace"))
 	}
 	e.eachProposed(site, func(_, other record, proposed operand.Mem) { set(proposed, other.field("Hazard")) })
 }
 
 func (e *emitter) propose(visit, node record) *move {
 	step := mul(visit.each("Step"), e.param("Step"))
-	shift := mul(mul(step, uniform(e.param("Seeds"))), node.field("Heading"))
+	shift := mul(mul(step, e.uniform(0)), node.field("Heading"))
 	m := &move{from: stintOf(node)}
 	if e.recovery {
-		m.to.span = spill(add(mul(shift, e.param("MoveSpan")), m.from.span))
+		m.to.span = keep(add(mul(shift, e.param("MoveSpan")), m.from.span))
 		shift = mul(shift, e.param("MoveAge"))
 	}
 	m.to.age = add(m.from.age, shift)
 	if e.partial {
-		m.step, m.to.age = spill(step), most(m.to.age, number(0))
+		m.step, m.to.age = keep(step), most(m.to.age, e.param("zero"))
 	}
 	return m
 }
@@ -94,37 +93,37 @@ func (e *emitter) propose(visit, node record) *move {
 func (e *emitter) eachProposed(site record, body func(arc, other record, proposed operand.Mem)) {
 	slot := array("scratch")
 	e.eachArc(site, func(arc, other record) {
-		body(arc, other, operand.Mem{Base: slot})
-		build.ADDQ(operand.U8(32), slot)
+		body(arc, other, lanesAt(slot))
+		build.ADDQ(operand.U8(vecSize), slot)
 	})
 }
 
-func (e *emitter) allowed(site record, m *move) vec {
-	infected := above(m.to.age, number(0))
+func (e *emitter) allowed(site record, m *move) mask {
+	infected := e.positive(m.to.age)
 	ok := atMost(m.to.age, e.param("Ceiling"))
 	if e.partial {
-		infected = or(infected, and(above(m.from.age, number(0)), above(site.each("Absent"), number(0))))
-		ok = and(ok, atLeast(m.to.age, add(site.each("Reported"), e.param("Now"))))
+		infected = either(infected, both(e.positive(m.from.age), e.positive(site.each("Absent"))))
+		ok = both(ok, atLeast(m.to.age, add(site.each("Reported"), e.param("Now"))))
 	}
 	if e.recovery {
-		ok = and(ok, and(above(m.to.span, number(0)), or(equal(site.each("Recovered"), number(0)), above(m.to.age, m.to.span))))
+		ok = both(ok, both(e.positive(m.to.span), either(e.isZero(site.each("Recovered")), above(m.to.age, m.to.span))))
 	}
-	return and(ok, infected)
+	return both(ok, infected)
 }
 
 func (e *emitter) weighNeighbours(site record, m *move) {
 	e.eachProposed(site, func(arc, other record, proposed operand.Mem) {
-		u := stintOf(other)
+		u, hazard := stintOf(other), clone(other.field("Hazard"))
 		exposed, brought := e.edge(arc, m.from, u)
-		hazard := sub(other.field("Hazard"), and(above(m.from.age, u.age), brought))
+		where(above(m.from.age, u.age), build.VSUBPS, brought, hazard)
 		exposes, brings := e.edge(arc, m.to, u)
 		build.VADDPS(sub(exposes, exposed), m.exposure, m.exposure)
-		build.VADDPS(and(above(u.age, m.to.age), brings), m.hazard, m.hazard)
-		hazard = add(hazard, and(above(m.to.age, u.age), brings))
+		where(above(u.age, m.to.age), build.VADDPS, brings, m.hazard)
+		where(above(m.to.age, u.age), build.VADDPS, brings, hazard)
 		store(hazard, proposed)
 		source, old := arc.each("Source"), clone(other.field("Hazard"))
-		before := m.factor(equal(old, number(0)), old, source, u.age, -1)
-		build.VMULPS(div(m.factor(equal(hazard, number(0)), hazard, source, u.age, 1), before), m.ratio, m.ratio)
+		before := m.factor(e.isZero(old), old, source, u.age, -1)
+		build.VMULPS(div(m.factor(e.isZero(hazard), hazard, source, u.age, 1), before), m.ratio, m.ratio)
 	})
 }
 
@@ -139,10 +138,10 @@ func (e *emitter) weighSelf(site, node record, m *move) (cost vec) {
 	cost = mul(add(m.exposure, mul(border, sub(e.borderExposure(m.to), e.borderExposure(m.from)))), e.param("Rate"))
 	own := func(hazard, age vec, sign int) vec {
 		if !e.partial {
-			return m.factor(equal(hazard, number(0)), hazard, site.each("Source"), age, sign)
+			return m.factor(e.isZero(hazard), hazard, site.each("Source"), age, sign)
 		}
-		infected := above(age, number(0))
-		return pick(infected, m.factor(and(infected, equal(hazard, number(0))), hazard, site.each("Source"), age, sign), absent)
+		infected := e.positive(age)
+		return pick(infected, m.factor(both(infected, e.isZero(hazard)), hazard, site.each("Source"), age, sign), absent)
 	}
 	before := own(node.field("Hazard"), m.from.age, -1)
 	m.ratio = mul(m.ratio, div(own(m.hazard, m.to.age, 1), before))

@@ -3,49 +3,81 @@ package main
 import (
 	"fmt"
 	"math"
-	"reflect"
 
 	"github.com/mmcloughlin/avo/build"
 	"github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
+
+	"github.com/wellspring-net/wellspring/posterior/internal/kernel"
 )
 
-// vec is eight lanes in a register or in memory. The functions here each emit
-// one instruction, and return its result in a new register.
+// vecSize is the bytes in a kernel.Vec.
+const vecSize = 4 * kernel.Lanes
+
+// instructionSet is one form of the assembly.
+type instructionSet struct {
+	name     string
+	width    int // of a register, in bytes
+	register func() reg.VecVirtual
+}
+
+var (
+	avx2   = &instructionSet{"AVX2", 32, build.YMM}
+	avx512 = &instructionSet{"AVX512", 64, build.ZMM}
+
+	// The set being written, and which register's worth of each kernel.Vec.
+	target *instructionSet
+	part   int
+)
+
+// eachPart emits body as often as it takes to cover every lane.
+func eachPart(body func()) {
+	for part = 0; part < vecSize/target.width; part++ {
+		body()
+	}
+}
+
+// lanesAt is the current part of the kernel.Vec at an address.
+func lanesAt(at reg.Register) operand.Mem { return operand.Mem{Base: at, Disp: part * target.width} }
+
+// vec is the current lanes, in a register or in memory. The functions here each
+// emit one instruction, and return its result in a new register.
 type vec = operand.Op
 
 func inRegister(x vec) vec {
-	if operand.IsYMM(x) {
+	if operand.IsRegister(x) {
 		return x
 	}
 	return clone(x)
 }
 
 func clone(x vec) vec {
-	r := build.YMM()
+	r := target.register()
 	build.VMOVUPS(x, r)
 	return r
 }
 
 func store(x vec, to operand.Mem) { build.VMOVUPS(inRegister(x), to) }
 
-// spill keeps x on the stack, since there are only sixteen registers.
-func spill(x vec) operand.Mem {
-	slot := build.AllocLocal(32)
+// keep holds x for a long time. AVX2 has too few registers, so it uses memory.
+func keep(x vec) vec {
+	if target == avx512 {
+		return inRegister(x)
+	}
+	if operand.IsMem(x) {
+		return x
+	}
+	slot := build.AllocLocal(target.width)
 	store(x, slot)
 	return slot
 }
 
 func binary(instruction func(...operand.Op)) func(x, y vec) vec {
 	return func(x, y vec) vec {
-		r := build.YMM()
+		r := target.register()
 		instruction(y, inRegister(x), r)
 		return r
 	}
-}
-
-func comparison(predicate uint8) func(x, y vec) vec {
-	return binary(func(ops ...operand.Op) { build.VCMPPS(operand.U8(predicate), ops[0], ops[1], ops[2]) })
 }
 
 func shift(instruction func(...operand.Op)) func(x vec, bits uint8) vec {
@@ -53,33 +85,27 @@ func shift(instruction func(...operand.Op)) func(x vec, bits uint8) vec {
 }
 
 var (
-	add, sub, mul, div = binary(build.VADDPS), binary(build.VSUBPS), binary(build.VMULPS), binary(build.VDIVPS)
-	least, most        = binary(build.VMINPS), binary(build.VMAXPS)
-	and, or, xor       = binary(build.VANDPS), binary(build.VORPS), binary(build.VXORPS)
-	unless             = binary(build.VANDNPS) // y where the mask x is clear
-	addInt, subInt     = binary(build.VPADDD), binary(build.VPSUBD)
+	add, sub, mul, div     = binary(build.VADDPS), binary(build.VSUBPS), binary(build.VMULPS), binary(build.VDIVPS)
+	least, most            = binary(build.VMINPS), binary(build.VMAXPS)
+	and, or, xor           = binary(build.VANDPS), binary(build.VORPS), binary(build.VXORPS)
+	addInt, subInt, mulInt = binary(build.VPADDD), binary(build.VPSUBD), binary(build.VPMULLD)
 
-	equal, below, atMost     = comparison(0x00), comparison(0x11), comparison(0x12)
-	atLeast, above           = comparison(0x1d), comparison(0x1e)
 	left, right, rightSigned = shift(build.VPSLLD), shift(build.VPSRLD), shift(build.VPSRAD)
 )
 
-// pick is yes where the mask is set, and no elsewhere.
-func pick(mask, yes, no vec) vec {
-	r := build.YMM()
-	build.VBLENDVPS(inRegister(mask), yes, inRegister(no), r)
-	return r
-}
-
 func toFloat(x vec) vec {
-	r := build.YMM()
+	r := target.register()
 	build.VCVTDQ2PS(x, r)
 	return r
 }
 
 func round(x vec) vec {
-	r := build.YMM()
-	build.VROUNDPS(operand.U8(8), x, r)
+	r, toNearest := target.register(), operand.U8(8)
+	if target == avx512 {
+		build.VRNDSCALEPS(toNearest, x, r)
+	} else {
+		build.VROUNDPS(toNearest, x, r)
+	}
 	return r
 }
 
@@ -88,7 +114,7 @@ var constants = map[uint32]operand.Mem{}
 func bits(pattern uint32) vec {
 	if _, made := constants[pattern]; !made {
 		constants[pattern] = build.GLOBL(fmt.Sprintf("x%08x", pattern), build.RODATA|build.NOPTR)
-		for at := 0; at < 32; at += 8 {
+		for at := 0; at < vecSize; at += 8 {
 			build.DATA(at, operand.U64(uint64(pattern)<<32|uint64(pattern)))
 		}
 	}
@@ -96,65 +122,3 @@ func bits(pattern uint32) vec {
 }
 
 func number(x float32) vec { return bits(math.Float32bits(x)) }
-
-// record is a struct at an address.
-type record struct {
-	at     reg.Register
-	layout reflect.Type
-}
-
-func recordAt[T any](at reg.Register) record { return record{at, reflect.TypeFor[T]()} }
-
-// element is the record at a 32-bit index, held in memory, of an array of T.
-func element[T any](array reg.Register, index operand.Op) record {
-	r := recordAt[T](build.GP64())
-	build.MOVLQSX(index, r.at)
-	build.IMUL3Q(operand.U32(r.layout.Size()), r.at, r.at)
-	build.ADDQ(array, r.at)
-	return r
-}
-
-func (r record) field(name string) operand.Mem {
-	f, found := r.layout.FieldByName(name)
-	if !found {
-		panic("no field " + name)
-	}
-	return operand.Mem{Base: r.at, Disp: int(f.Offset)}
-}
-
-// each is a scalar field in every lane.
-func (r record) each(name string) vec {
-	v := build.YMM()
-	build.VBROADCASTSS(r.field(name), v)
-	return v
-}
-
-var labels int
-
-func newLabel() string {
-	labels++
-	return fmt.Sprintf("l%d", labels)
-}
-
-// loop emits body for r and each record after it, until end.
-func loop(r record, end reg.Register, body func()) {
-	top, done := newLabel(), newLabel()
-	build.CMPQ(r.at, end)
-	build.JAE(operand.LabelRef(done))
-	build.Label(top)
-	body()
-	build.ADDQ(operand.U32(r.layout.Size()), r.at)
-	build.CMPQ(r.at, end)
-	build.JB(operand.LabelRef(top))
-	build.Label(done)
-}
-
-// array loads the address of a slice argument.
-func array(name string) reg.Register { return build.Load(build.Param(name).Base(), build.GP64()) }
-
-// arrayEnd is the address after the last element of a slice argument.
-func arrayEnd[T any](name string) reg.Register {
-	length := build.GP32()
-	build.MOVL(build.Load(build.Param(name).Len(), build.GP64()).(reg.GPVirtual).As32(), length)
-	return element[T](array(name), length).at
-}
