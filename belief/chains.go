@@ -63,36 +63,31 @@ func Sample(ctx context.Context, p *estimate.Problem, plan Plan, start func(bund
 	bundles, legs := make([]Bundle, plan.Bundles), make([][]leg, plan.Bundles)
 	plan.Most = max(plan.Most, 2)
 	plan.Least = min(max(plan.Least, 2), plan.Most)
-	for done, lengths := 0, []int{max(plan.Least/5, 1), plan.Least - max(plan.Least/5, 1)}; ; {
+	for done, sweeps := 0, max(plan.Least/5, 1); ; {
 		err := parallel.Each(ctx, p.Threads, plan.Bundles, func(_, c int) error {
 			if bundles[c] == nil {
 				bundles[c] = start(c)
 			}
-			for _, sweeps := range lengths {
-				l, err := runLeg(ctx, bundles[c], &plan, sweeps)
-				if err != nil {
-					return err
-				}
-				legs[c] = append(legs[c], l)
-			}
-			return nil
+			l, err := runLeg(ctx, bundles[c], &plan, sweeps)
+			legs[c] = append(legs[c], l)
+			return err
 		})
 		if err != nil {
 			return nil, err
 		}
-		for _, sweeps := range lengths {
-			done += sweeps
-		}
+		done += sweeps
 		p.Report("sampling", done, plan.Most)
-		b := pool(legs, done)
-		b.Convergence.Converged = b.Convergence.Disagreement <= plan.Tolerance
-		if b.Convergence.Converged || done >= plan.Most {
-			return b, nil
+		if sweeps = plan.Least - done; sweeps <= 0 {
+			b := pool(legs, done)
+			b.Convergence.Converged = b.Convergence.Disagreement <= plan.Tolerance
+			if b.Convergence.Converged || done >= plan.Most {
+				return b, nil
+			}
+			sweeps = min(max(done/3, 1), plan.Most-done)
 		}
 		if plan.Review != nil {
 			plan.Review(done)
 		}
-		lengths = []int{min(max(done/3, 1), plan.Most-done)}
 	}
 }
 

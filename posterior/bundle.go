@@ -46,7 +46,9 @@ func newBundle(ctx context.Context, m *model, rng *rand.Rand) *bundle {
 	b := &bundle{model: m, rng: rng, field: kernel.NewField(m.sites, m.arcs, m.features), marks: make([]uint16, len(m.sites)), phasesMove: m.phased()}
 	for l := range b.lanes {
 		b.lanes[l].parameters = m.initialParameters(rng)
-		b.lanes[l].headings = [4]float64{1, -1, 1, -1}
+		for i := range b.lanes[l].headings {
+			b.lanes[l].headings[i] = float64(2*rng.IntN(2) - 1)
+		}
 		b.scatter(l)
 		b.field.Unit[l] = float32(m.units[0])
 		b.load(l, &b.lanes[l].parameters)

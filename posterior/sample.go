@@ -27,7 +27,7 @@ const (
 
 	// A bundle's budget is the less of an amount of work, in arcs, and a
 	// number of relaxation times.
-	mostWork, mostRelaxations = 1.6e8, 60
+	mostWork, mostRelaxations = 2.4e8, 60
 )
 
 // relaxation is the number of sweeps in which chains roughly forget their start.
@@ -38,9 +38,16 @@ func mostSweeps(p *estimate.Problem, cases int, sweepWork float64) float64 {
 	return p.Effort * min(mostWork/sweepWork, mostRelaxations*relaxation(max(cases, 50)))
 }
 
+// settling is the relaxation time, less what hubs save by joining all the cases
+// in a few hops.
+func (m *model) settling() float64 {
+	cases := len(m.cases)
+	return min(relaxation(cases), max(relaxation(cases)*math.Sqrt(m.brisk()), relaxation(100)))
+}
+
 // warmUp is the number of sweeps that a bundle makes before it is counted.
 func (m *model) warmUp() int {
-	return int(min(relaxation(len(m.cases)), mostSweeps(m.p, len(m.cases), m.sweepWork())/4)) + 8
+	return int(min(m.settling(), mostSweeps(m.p, len(m.cases), m.sweepWork())/4)) + 8
 }
 
 // sample runs bundles of chains until they agree or the budget ends. With n
