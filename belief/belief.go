@@ -19,6 +19,9 @@ type Belief struct {
 	Count       []float64 // Count[k-1] is the chance of k sources; nil means one source
 	Draws       []Draw    // joint samples, needed for several sources and for start times
 
+	// Central, if set, stands in for Probability in finding centres.
+	Central []float64
+
 	// Beyond is the odds that a source is none of the candidates. Sets are
 	// widened to make up for it.
 	Beyond float64
@@ -69,8 +72,12 @@ func (b *Belief) Estimate(p *estimate.Problem, space Space) *estimate.Estimate {
 	for i, chance := range b.Probability {
 		e.Nodes[i], e.Scores[i], e.Probabilities[i] = space.node(int32(i)), math.Log(chance), min(chance, 1)
 	}
+	central := b.Central
+	if central == nil {
+		central = b.Probability
+	}
 	for _, s := range b.slots(p.Seed, space.Graph) {
-		source := estimate.Source{Node: space.node(s.best), Start: s.start, Centre: new(space.node(centre(space.Graph, s.weigh(b.Probability))))}
+		source := estimate.Source{Node: space.node(s.best), Start: s.start, Centre: new(space.node(centre(space.Graph, s.weigh(central))))}
 		for _, v := range b.credibleSet(s, min(p.Level*(1+b.Beyond), 1-(1-p.Level)/4)) {
 			source.Set = append(source.Set, space.node(v))
 		}

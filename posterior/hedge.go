@@ -1,6 +1,10 @@
 package posterior
 
-import "github.com/wellspring-net/wellspring/belief"
+import (
+	"slices"
+
+	"github.com/wellspring-net/wellspring/belief"
+)
 
 // hedge is the shares of the probability that go to two spreads which the
 // chains cannot sample. Once either has ended, its likelihood has a closed form
@@ -11,7 +15,8 @@ type hedge struct{ stalled, thresholds float64 }
 
 // Chains leave the prior on waning slowly, and a spread that wanes is noticed
 // only if it happened to go far. So they understate the evidence that it has
-// stalled, and whatever they do find beyond the prior is multiplied.
+// stalled, and whatever they do find beyond the prior is multiplied, except
+// among hubs, where the whole spread is too brief to show it.
 const (
 	stallNoise  = 0.15 // the excess that a steady spread may give by chance
 	stallGain   = 8
@@ -37,14 +42,21 @@ func (t *fit) stalling() float64 {
 func (m *model) chooseHedge(found *fit) hedge {
 	h := hedge{thresholds: found.chanceOfThresholds()}
 	if m.hedges() {
-		h.stalled = (1 - h.thresholds) * min(max(stallGain*(found.stalling()-stallNoise), 0), mostStalled)
+		h.stalled = (1 - h.thresholds) * min(max(stallGain*m.brisk()*(found.stalling()-stallNoise), 0), mostStalled)
 	}
 	return h
 }
 
-// applyHedge shares out anew that much of the probability of the cases that
-// could be each source.
+// applyHedge leaves the stalled share out of the centre, since it is made large
+// only to keep the sets safe.
 func (m *model) applyHedge(b *belief.Belief, h hedge) {
+	b.Central = slices.Clone(b.Probability)
+	m.shareOut(hedge{thresholds: h.thresholds}, b.Central)
+	m.shareOut(h, b.Probability, b.Halves[0], b.Halves[1])
+}
+
+// shareOut moves that much of the probability of the cases that could be each source.
+func (m *model) shareOut(h hedge, beliefs ...[]float64) {
 	for _, sites := range m.origins {
 		var cases []int32
 		var degrees []float64
@@ -55,7 +67,7 @@ func (m *model) applyHedge(b *belief.Belief, h hedge) {
 				flat, byDegree = flat+m.weight[v], byDegree+m.weight[v]*degree
 			}
 		}
-		for _, chances := range [][]float64{b.Probability, b.Halves[0], b.Halves[1]} {
+		for _, chances := range beliefs {
 			held := 0.0
 			for _, v := range cases {
 				held += chances[v]

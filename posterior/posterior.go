@@ -75,9 +75,10 @@ func (m *model) estimate(ctx context.Context) (*estimate.Estimate, error) {
 	if err != nil {
 		return nil, err
 	}
+	candidates := m.nameOutsiders(b, 1-found.reporting)
 	found.hedge = m.chooseHedge(&found)
 	m.applyHedge(b, found.hedge)
-	e := summarise(b, m.nameOutsiders(b, 1-found.reporting), &found)
+	e := summarise(b, candidates, &found)
 	e.Parameters = m.fitted(&found)
 	return e, nil
 }

@@ -38,6 +38,8 @@ func mostSweeps(p *estimate.Problem, cases int, sweepWork float64) float64 {
 	return p.Effort * min(mostWork/sweepWork, mostRelaxations*relaxation(max(cases, 50)))
 }
 
+func (m *model) budget() float64 { return mostSweeps(m.p, len(m.cases), m.sweepWork()) }
+
 // settling is the relaxation time, less what hubs save by joining all the cases
 // in a few hops.
 func (m *model) settling() float64 {
@@ -47,7 +49,7 @@ func (m *model) settling() float64 {
 
 // warmUp is the number of sweeps that a bundle makes before it is counted.
 func (m *model) warmUp() int {
-	return int(min(m.settling(), mostSweeps(m.p, len(m.cases), m.sweepWork())/4)) + 8
+	return int(min(m.settling(), m.budget()/4)) + 8
 }
 
 // sample runs bundles of chains until they agree or the budget ends. With n
@@ -58,7 +60,7 @@ func (m *model) sample(ctx context.Context) (*belief.Belief, fit, error) {
 		Bundles:    bundleCount,
 		Groups:     groupCount,
 		Least:      int(relaxation(max(len(m.cases), 100)) * max(m.p.Effort, 1)),
-		Most:       int(mostSweeps(m.p, len(m.cases), m.sweepWork())) - m.warmUp(),
+		Most:       int(m.budget()) - m.warmUp(),
 		Tolerance:  tolerance / math.Sqrt(max(m.p.Effort, 1)),
 	}
 	bundles := make([]*bundle, plan.Bundles)

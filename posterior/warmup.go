@@ -9,7 +9,7 @@ import (
 
 const (
 	offer = 0.8 // the share of a further source's log prior cost that is waived at first
-	trial = 10  // how long it must then last, in lengths of warm-up
+	trial = 10  // the least that it must then last, in lengths of warm-up
 )
 
 // warmUp runs the chains until they have forgotten the worst of their start,
@@ -51,13 +51,15 @@ func (b *bundle) tryFurtherSource(ctx context.Context, sweeps int) {
 	b.bonus = offer * max(0, -b.model.prior.LogAnother(1))
 	b.run(ctx, sweeps/2)
 	b.bonus, b.cycle = 0, newSchedule(b.model, b.fit.ages, b.rng)
-	for done, most := 0, trial*sweeps; ctx.Err() == nil; done++ {
+	least := float64(trial * sweeps)
+	for done := 0.0; ctx.Err() == nil; done++ {
 		// The share of chains that must hold on to it falls from 3/4 to 1/2.
 		held, lost := b.split()
-		if 4*most*len(held) <= kernel.Lanes*(3*most-done) {
+		if float64(len(held)) <= kernel.Lanes*max(0.75-0.25*done/least, 0.5) {
 			b.follow(lost, held)
 			return
-		} else if done == most {
+		}
+		if done >= max(least, b.model.budget()/2) {
 			b.follow(held, lost)
 			return
 		}
