@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/wellspring-net/wellspring/belief"
+	"github.com/wellspring-net/wellspring/spread"
 )
 
 // hedge is the shares of the probability that go to two spreads which the
@@ -11,7 +12,13 @@ import (
 // on an undirected network: after a cascade every case is as likely as any
 // other to have been the source, and after linear thresholds each is likely in
 // proportion to its degree.
-type hedge struct{ stalled, thresholds float64 }
+type hedge struct {
+	stalled, thresholds float64
+
+	// A case that seems to have been missed may instead have recovered without
+	// trace, and a source has had longest to. This is the odds allowed for that.
+	traceless float64
+}
 
 // Chains leave the prior on waning slowly, and a spread that wanes is noticed
 // only if it happened to go far. So they understate the evidence that it has
@@ -25,6 +32,8 @@ const (
 	// A stalled spread looks less like rounds than a steady one does.
 	latentDoubt = 0.4
 )
+
+const mostTraceless = 0.04
 
 // Chains are slow to find that a hub was a missed case, and until they do it
 // seems to have resisted. So each missed case counts this much against both spreads.
@@ -44,6 +53,9 @@ func (m *model) chooseHedge(found *fit) hedge {
 	if m.hedges() {
 		h.stalled = (1 - h.thresholds) * min(max(stallGain*m.brisk()*(found.stalling()-stallNoise), 0), mostStalled)
 	}
+	if m.p.Model == spread.Auto && m.infersReporting() && !m.recovers() {
+		h.traceless = m.brisk() * min((1-found.reporting)/2, mostTraceless)
+	}
 	return h
 }
 
@@ -53,6 +65,7 @@ func (m *model) applyHedge(b *belief.Belief, h hedge) {
 	b.Central = slices.Clone(b.Probability)
 	m.shareOut(hedge{thresholds: h.thresholds}, b.Central)
 	m.shareOut(h, b.Probability, b.Halves[0], b.Halves[1])
+	b.Beyond += h.traceless
 }
 
 // shareOut moves that much of the probability of the cases that could be each source.
