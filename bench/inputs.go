@@ -57,8 +57,8 @@ func treeLike(nodes int) *graph.EdgeList {
 
 // outbreak runs a process from random sources until it has reached Size nodes,
 // if it has a size.
-func outbreak(network *graph.Network, process spread.Process, sources int) *spread.Outbreak {
-	simulator, rng := must(spread.NewSimulator(network.Graph, process)), random.New(seed)
+func outbreak(network *graph.Network, process spread.Process, sources int, draw ...uint64) *spread.Outbreak {
+	simulator, rng := must(spread.NewSimulator(network.Graph, process)), random.New(seed, draw...)
 	for {
 		var from []int32
 		for range sources {

@@ -69,7 +69,7 @@ func (b *bench) posteriors() section {
 	sizes := b.sizes(50, 500, 5000)
 	s := section{
 		name: "posterior", title: "The posterior's variants, by number infected", header: headerOf("variant", sizes),
-		note: "One call to Locate on one thread, on an outbreak of the kind that the variant is told to expect.",
+		note: "The mean of one call to Locate on one thread, over 40, 4 or 1 outbreaks of the kind that the variant is told to expect.",
 	}
 	for _, variant := range []struct {
 		name    string
@@ -91,8 +91,10 @@ func (b *bench) posteriors() section {
 				return growing(sizes, func(size int) timing {
 					process := variant.process
 					process.Size = size
-					seen := outbreak(shape.network(), process, variant.sources).Snapshot(random.New(seed), spread.Survey{Hidden: variant.hidden})
-					return b.locate(ctx, shape.network(), seen, variant.told)
+					return meanOf(either(b.quick, 1, max(2000/size, 1)), func(draw uint64) timing {
+						seen := outbreak(shape.network(), process, variant.sources, draw).Snapshot(random.New(seed), spread.Survey{Hidden: variant.hidden})
+						return b.locate(ctx, shape.network(), seen, variant.told)
+					})
 				})
 			}, variant.name, shape.name)
 		}

@@ -75,6 +75,18 @@ func growing(sizes []int, measure func(size int) timing) []string {
 	return cells
 }
 
+// meanOf averages the times of several draws, unless one of them has none.
+func meanOf(draws int, measure func(draw uint64) timing) (mean timing) {
+	for draw := range uint64(draws) {
+		t := measure(draw)
+		if t.instead != "" {
+			return t
+		}
+		mean.time += t.time / time.Duration(draws)
+	}
+	return mean
+}
+
 func (t timing) String() string {
 	switch seconds := t.time.Seconds(); {
 	case t.instead != "":

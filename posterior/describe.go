@@ -115,7 +115,7 @@ func (m *model) fitted(found *fit) map[string]float64 {
 	if m.infersReporting() {
 		fitted["reporting"] = found.reporting
 	}
-	if m.model == spread.Auto {
+	if m.model == spread.Auto || m.narrowed {
 		fitted["rounds_probability"], fitted["cascade_probability"] = found.latent, found.waning
 	}
 	if m.p.Model == spread.Auto && m.timed == 0 && !m.recovers() {

@@ -33,8 +33,6 @@ const (
 	latentDoubt = 0.4
 )
 
-const mostTraceless = 0.04
-
 // Chains are slow to find that a hub was a missed case, and until they do it
 // seems to have resisted. So each missed case counts this much against both spreads.
 const missedDoubt = 0.6
@@ -49,6 +47,7 @@ func (t *fit) stalling() float64 {
 }
 
 func (m *model) chooseHedge(found *fit) hedge {
+	const mostTraceless = 0.04
 	h := hedge{thresholds: found.chanceOfThresholds()}
 	if m.hedges() {
 		h.stalled = (1 - h.thresholds) * min(max(stallGain*m.brisk()*(found.stalling()-stallNoise), 0), mostStalled)

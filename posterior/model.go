@@ -11,7 +11,7 @@ import (
 )
 
 // model is the problem as the kernel sees it. Sites number the nodes of the
-// region, cases first. Chains share it, and do not change it.
+// region, cases first. Chains share it, and only narrow changes it.
 type model struct {
 	setting
 	*survey
@@ -24,6 +24,7 @@ type model struct {
 	sites    []kernel.Site
 	arcs     []kernel.Arc
 	features kernel.Features
+	senderOf []int32   // the site that each was named as reached from, or -1
 	units    []float64 // each site's hazard for a rate of 1
 	weight   []float64 // each site's prior weight as a source
 	favour   []float64 // what the chains multiply that by, and the tally divides by
@@ -63,14 +64,13 @@ func newModel(p *estimate.Problem, s setting, sv survey) (*model, error) {
 	if m.hidden() {
 		m.touches = m.outsideTouches()
 	}
-	senderOf := m.buildSites()
-	m.buildArcs(senderOf)
-	m.weighSources(senderOf)
+	m.buildSites()
+	m.buildArcs()
+	m.weighSources()
 	if err := m.findOrigins(len(m.cases) + len(bridges)); err != nil {
 		return nil, err
 	}
 	m.chooseAgePrior()
-	m.findLikeSites(senderOf)
 	if m.model == spread.Auto && m.hedges() {
 		m.attention = m.newAttention()
 	}
@@ -129,12 +129,11 @@ func (m *model) relative(weights []float64, e int) float64 {
 	return rateOf(m.g, weights, e) / m.typicalRate
 }
 
-// buildSites returns the site that each was named as reached from, or -1.
-func (m *model) buildSites() (senderOf []int32) {
-	m.sites, senderOf = make([]kernel.Site, m.inner.Len()), make([]int32, m.inner.Len())
+func (m *model) buildSites() {
+	m.sites, m.senderOf = make([]kernel.Site, m.inner.Len()), make([]int32, m.inner.Len())
 	for i, v := range m.inner.Nodes {
 		site, status := &m.sites[i], m.status(v)
-		site.Reported, senderOf[i] = -kernel.Never, -1
+		site.Reported, m.senderOf[i] = -kernel.Never, -1
 		m.sumBorder(v, site, func(int32) float64 { return 1 })
 		if status == unreported {
 			site.Watched = 1
@@ -154,14 +153,13 @@ func (m *model) buildSites() (senderOf []int32) {
 	for _, o := range m.p.Evidence.Observations {
 		i := m.inner.Index.Of(o.Node)
 		if o.State.Reached() && o.HasFrom {
-			senderOf[i] = m.inner.Index.Of(o.From)
+			m.senderOf[i] = m.inner.Index.Of(o.From)
 		}
 		if o.State.Reached() && o.HasTime {
 			m.sites[i].Reported, m.sites[i].Timed = float32((m.latest-o.Time)/m.unit), 1
 			m.reports = append(m.reports, i)
 		}
 	}
-	return senderOf
 }
 
 // sumBorder sums the edges from v that leave the region. An unreported node
@@ -187,10 +185,10 @@ func (m *model) sumBorder(v int32, site *kernel.Site, heed func(int32) float64) 
 	}
 }
 
-func (m *model) buildArcs(senderOf []int32) {
+func (m *model) buildArcs() {
 	m.chooseUnits()
 	hazard := func(from, to int32, rate float64) float32 {
-		if senderOf[to] >= 0 && senderOf[to] != from {
+		if m.senderOf[to] >= 0 && m.senderOf[to] != from {
 			return 0
 		}
 		return float32(max(math.Round(rate*m.units[to]), 1))

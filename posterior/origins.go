@@ -12,10 +12,10 @@ import (
 // ruledOut stands in for a source weight of zero, which the kernel would divide by.
 const ruledOut = 1e-20
 
-func (m *model) weighSources(senderOf []int32) {
+func (m *model) weighSources() {
 	m.weight, m.favour = make([]float64, len(m.sites)), make([]float64, len(m.sites))
 	for i, v := range m.inner.Nodes {
-		if senderOf[i] < 0 {
+		if m.senderOf[i] < 0 {
 			m.weight[i] = m.prior.Weight(v)
 		}
 		// Among hubs, a source with few neighbours is far older than any other

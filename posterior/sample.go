@@ -55,6 +55,7 @@ func (m *model) warmUp() int {
 // sample runs bundles of chains until they agree or the budget ends. With n
 // sites, candidate n+v stands for the outsiders of site v.
 func (m *model) sample(ctx context.Context) (*belief.Belief, fit, error) {
+	m.findLikeSites()
 	plan := belief.Plan{
 		Candidates: len(m.sites) + len(m.outside),
 		Bundles:    bundleCount,

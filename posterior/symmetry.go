@@ -10,7 +10,7 @@ import (
 // findLikeSites maps each site to the first that the evidence and the network
 // treat alike. Such sites are counted together, which is quicker, and lets them
 // tie where noise would accuse one of them.
-func (m *model) findLikeSites(senderOf []int32) {
+func (m *model) findLikeSites() {
 	colours := make([]uint64, len(m.sites))
 	var senders [][2]int32
 	for v, s := range m.sites {
@@ -18,8 +18,8 @@ func (m *model) findLikeSites(senderOf []int32) {
 		for _, value := range []float32{s.Border, s.Quiet, s.Source, s.Reported} {
 			colours[v] = random.Derive(colours[v], uint64(math.Float32bits(value)))
 		}
-		if senderOf[v] >= 0 {
-			senders = append(senders, [2]int32{senderOf[v], int32(v)})
+		if m.senderOf[v] >= 0 {
+			senders = append(senders, [2]int32{m.senderOf[v], int32(v)})
 		}
 	}
 	stable, first := m.inner.Refine(colours, senders), map[uint64]int32{}
