@@ -8,6 +8,7 @@ type fit struct {
 	first, recovery, lag      float64 // in mean delays of a typical edge
 	rate                      float64 // on the kernel's clock
 	reporting, latent, waning float64
+	spent                     float64 // waning, with little of the full pace left
 
 	heeding []float64 // log likelihood ratios of states, for attention
 	hedge   hedge     // what was made of all this
@@ -27,6 +28,9 @@ func (t *fit) add(b *bundle, l int, weight float64) {
 	t.reporting += weight * min(ln.reporting, 1)
 	if ln.wanes() {
 		t.waning += weight
+		if b.model.paced && b.field.Pace[l] < spentPace*wholeHazard {
+			t.spent += weight
+		}
 	} else if ln.latent() {
 		t.latent += weight
 	}
@@ -58,6 +62,7 @@ func meanFit(bundles []*bundle) fit {
 		mean.rate += share * t.rate
 		mean.reporting += share * t.reporting
 		mean.waning += share * t.waning
+		mean.spent += share * t.spent
 		mean.latent += share * t.latent
 		for v, age := range t.ages {
 			mean.ages[v] += age

@@ -33,6 +33,10 @@ const (
 	latentDoubt = 0.4
 )
 
+// Where waning is certain, the sign is instead that new cases have all but
+// stopped: they come at less than this share of the pace of a steady spread.
+const spentPace, spentGain = 0.2, 4
+
 // Chains are slow to find that a hub was a missed case, and until they do it
 // seems to have resisted. So each missed case counts this much against both spreads.
 const missedDoubt = 0.6
@@ -50,7 +54,11 @@ func (m *model) chooseHedge(found *fit) hedge {
 	const mostTraceless = 0.04
 	h := hedge{thresholds: found.chanceOfThresholds()}
 	if m.hedges() {
-		h.stalled = (1 - h.thresholds) * min(max(stallGain*m.brisk()*(found.stalling()-stallNoise), 0), mostStalled)
+		stalled := stallGain * m.brisk() * (found.stalling() - stallNoise)
+		if m.model == spread.IC {
+			stalled = spentGain * found.spent
+		}
+		h.stalled = (1 - h.thresholds) * min(max(stalled, 0), mostStalled)
 	}
 	if m.p.Model == spread.Auto && m.infersReporting() && !m.recovers() {
 		h.traceless = m.brisk() * min((1-found.reporting)/2, mostTraceless)
