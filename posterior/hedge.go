@@ -27,15 +27,20 @@ type hedge struct {
 const (
 	stallNoise  = 0.15 // the excess that a steady spread may give by chance
 	stallGain   = 8
-	mostStalled = 0.8
+	mostStalled = 0.95
 
 	// A stalled spread looks less like rounds than a steady one does.
 	latentDoubt = 0.4
 )
 
-// Where waning is certain, the sign is instead that new cases have all but
-// stopped: they come at less than this share of the pace of a steady spread.
-const spentPace, spentGain = 0.2, 4
+// A second sign, and the only one where waning is certain, is that new cases
+// have all but stopped.
+const (
+	spentPace = 0.2 // the share of the pace of a steady spread that counts as that
+
+	// Sampled spreads are taken to be still going, which understates it too.
+	spentGain, spentGainInCascade = 15, 4
+)
 
 // Chains are slow to find that a hub was a missed case, and until they do it
 // seems to have resisted. So each missed case counts this much against both spreads.
@@ -54,11 +59,11 @@ func (m *model) chooseHedge(found *fit) hedge {
 	const mostTraceless = 0.04
 	h := hedge{thresholds: found.chanceOfThresholds()}
 	if m.hedges() {
-		stalled := stallGain * m.brisk() * (found.stalling() - stallNoise)
+		stalled := m.brisk() * max(stallGain*(found.stalling()-stallNoise), spentGain*found.spent)
 		if m.model == spread.IC {
-			stalled = spentGain * found.spent
+			stalled = spentGainInCascade * found.spent
 		}
-		h.stalled = (1 - h.thresholds) * min(max(stalled, 0), mostStalled)
+		h.stalled = (1 - h.thresholds) * min(stalled, mostStalled)
 	}
 	if m.p.Model == spread.Auto && m.infersReporting() && !m.recovers() {
 		h.traceless = m.brisk() * min((1-found.reporting)/2, mostTraceless)
