@@ -55,15 +55,23 @@ func (t *fit) stalling() float64 {
 	return t.waning - chanceWaning - chanceBoth - latentDoubt*(t.latent-chanceLatent) - missedDoubt*(1-t.reporting)
 }
 
+func (m *model) stalledShare(found *fit) float64 {
+	const amongHubs = 0.25 // the briskness below which a slow pace is only a latent period
+	if m.model == spread.IC {
+		return spentGainInCascade * found.spent
+	}
+	share := max(stallGain*(found.stalling()-stallNoise), 0)
+	if m.brisk() > amongHubs {
+		share = max(share, spentGain*found.spent)
+	}
+	return m.brisk() * share
+}
+
 func (m *model) chooseHedge(found *fit) hedge {
 	const mostTraceless = 0.04
 	h := hedge{thresholds: found.chanceOfThresholds()}
 	if m.hedges() {
-		stalled := m.brisk() * max(stallGain*(found.stalling()-stallNoise), spentGain*found.spent)
-		if m.model == spread.IC {
-			stalled = spentGainInCascade * found.spent
-		}
-		h.stalled = (1 - h.thresholds) * min(stalled, mostStalled)
+		h.stalled = (1 - h.thresholds) * min(m.stalledShare(found), mostStalled)
 	}
 	if m.p.Model == spread.Auto && m.infersReporting() && !m.recovers() {
 		h.traceless = m.brisk() * min((1-found.reporting)/2, mostTraceless)
