@@ -8,7 +8,7 @@ type fit struct {
 	first, recovery, lag      float64 // in mean delays of a typical edge
 	rate                      float64 // on the kernel's clock
 	reporting, latent, waning float64
-	spent                     float64 // waning, with little of the full pace left
+	spent                     float64 // waning, with most of the border faded
 
 	heeding []float64 // log likelihood ratios of states, for attention
 	hedge   hedge     // what was made of all this
@@ -28,7 +28,7 @@ func (t *fit) add(b *bundle, l int, weight float64) {
 	t.reporting += weight * min(ln.reporting, 1)
 	if ln.wanes() {
 		t.waning += weight
-		if b.model.paced && b.field.Pace[l] < spentPace*wholeHazard {
+		if b.model.paced && b.unfaded(l) < spentBelow {
 			t.spent += weight
 		}
 	} else if ln.latent() {

@@ -33,13 +33,13 @@ const (
 	latentDoubt = 0.4
 )
 
-// A second sign, and the only one where waning is certain, is that new cases
-// have all but stopped.
+// A second sign, and the only one where waning is certain, is that the cases on
+// the border have mostly faded.
 const (
-	spentPace = 0.2 // the share of the pace of a steady spread that counts as that
+	spentBelow = 0.4 // the share of their rate that is then left
 
 	// Sampled spreads are taken to be still going, which understates it too.
-	spentGain, spentGainInCascade = 15, 4
+	spentGain, spentGainInCascade = 8, 3
 )
 
 // Chains are slow to find that a hub was a missed case, and until they do it
@@ -49,22 +49,14 @@ const missedDoubt = 0.6
 // hedges reports whether the options and the evidence leave those spreads open.
 func (m *model) hedges() bool { return m.phased() && !m.inRounds() && m.timed == 0 }
 
-// stalling is the sign that a spread has stalled, less what the prior and missed
-// cases account for.
-func (t *fit) stalling() float64 {
-	return t.waning - chanceWaning - chanceBoth - latentDoubt*(t.latent-chanceLatent) - missedDoubt*(1-t.reporting)
-}
-
+// stalledShare is the probability that goes to a spread that has stalled.
 func (m *model) stalledShare(found *fit) float64 {
-	const amongHubs = 0.25 // the briskness below which a slow pace is only a latent period
 	if m.model == spread.IC {
 		return spentGainInCascade * found.spent
 	}
-	share := max(stallGain*(found.stalling()-stallNoise), 0)
-	if m.brisk() > amongHubs {
-		share = max(share, spentGain*found.spent)
-	}
-	return m.brisk() * share
+	excess := found.waning - chanceWaning - chanceBoth - latentDoubt*(found.latent-chanceLatent)
+	doubt := missedDoubt * (1 - found.reporting)
+	return m.brisk() * max(stallGain*(excess-doubt-stallNoise), spentGain*(found.spent-doubt), 0)
 }
 
 func (m *model) chooseHedge(found *fit) hedge {

@@ -204,3 +204,17 @@ func (b *bundle) meanDelay(l int) float64 {
 	}
 	return (1-waits)/(early*rate) + waits*awake
 }
+
+// unfaded is the share of the rate from the cases to other nodes that waning has
+// left, where the model is paced.
+func (b *bundle) unfaded(l int) float32 {
+	f, left := b.field, float32(0)
+	for v := range b.model.cases {
+		pace := f.Sites[v].Pace
+		if f.Nodes[v].Age[l] > f.Fade[l] {
+			pace = float32(pace * f.Late[l])
+		}
+		left += pace
+	}
+	return left / wholeHazard
+}
