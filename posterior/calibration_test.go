@@ -103,3 +103,22 @@ func TestSetsHoldUnderSpreadsThatStall(t *testing.T) {
 		})
 	}
 }
+
+// Young cases in their latent period slow a spread too, but it has not stalled.
+func TestRoundsAreNotTakenForAStall(t *testing.T) {
+	needVectors(t)
+	const cases, size = 30, 50
+	list, err := generate.BarabasiAlbert(600, 900, 3)
+	if err != nil {
+		t.Fatal(err)
+	}
+	g, named := list.Build(), 0
+	for seed := range uint64(cases) {
+		source := int32(random.New(seed, 9).IntN(g.Len()))
+		seen := outbreak(t, g, spread.Process{Model: spread.Rounds, Rate: 0.5, Size: size}, seed, source).Snapshot(nil, spread.Survey{})
+		named += len(solve(t, problem(g, seen, estimate.Options{})).Sources[0].Set)
+	}
+	if named > cases*size/3 {
+		t.Errorf("the sets hold %d of %d cases on average", named/cases, size)
+	}
+}

@@ -22,7 +22,7 @@ func (m *model) assumptions(found *fit) []string {
 		said = append(said, fmt.Sprintf("There are %d sources.", k))
 	}
 	if m.narrowed {
-		said = append(said, "The evidence gave no sign of a latent period or of waning, so those models were dropped.")
+		said = append(said, "The evidence did not favour a latent period or waning enough to keep those models.")
 	}
 	if m.p.Prior != nil {
 		said = append(said, "Suspects were weighed by the given prior.")
