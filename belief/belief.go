@@ -101,8 +101,8 @@ func Withhold(e *estimate.Estimate, why string) {
 	}
 }
 
-// LikeliestCount returns the number of sources with the highest probability.
-func (b *Belief) LikeliestCount() int {
+// likeliestCount returns the number of sources with the highest probability.
+func (b *Belief) likeliestCount() int {
 	if len(b.Count) == 0 {
 		return 1
 	}

@@ -29,7 +29,7 @@ func (s slot) weigh(probability []float64) []float64 {
 
 // slots splits the belief among the likeliest number of sources, surest first.
 func (b *Belief) slots(seed uint64, g *graph.Graph) []slot {
-	slots := make([]slot, b.LikeliestCount())
+	slots := make([]slot, b.likeliestCount())
 	if len(slots) > 1 {
 		b.share(slots, g)
 	}
